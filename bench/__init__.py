@@ -1,0 +1,1 @@
+"""Benchmarks. Run them all with `uv run --group bench python -m bench`."""

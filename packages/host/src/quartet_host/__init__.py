@@ -1,0 +1,1 @@
+"""A small MCP host: list, call, install and chat with servers."""

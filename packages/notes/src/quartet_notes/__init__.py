@@ -1,0 +1,1 @@
+"""An MCP server for a notebook with search, history and undo."""

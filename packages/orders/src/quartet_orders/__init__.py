@@ -1,0 +1,1 @@
+"""An MCP server that answers order questions from a shop's export files."""

@@ -1,0 +1,1 @@
+"""The Model Context Protocol, small enough to read in an evening."""

@@ -1,0 +1,1 @@
+"""An MCP server that searches the web and reads pages as Markdown."""
