@@ -1,0 +1,200 @@
+"""The picture of a forecast: temperature above precipitation, on one axis of local time."""
+
+import math
+from datetime import date, datetime, timedelta, tzinfo
+from itertools import groupby, pairwise
+
+from msgspec import Struct
+
+from quartet_weather.canvas import Canvas, printable
+from quartet_weather.forecast import HOUR, midnight
+from quartet_weather.places import Place
+from quartet_weather.results import ForecastReport
+from quartet_weather.text import WEEKDAYS
+
+WIDTH, HEIGHT = 1120, 630
+LEFT, RIGHT = 76, WIDTH - 32
+DAY_NAMES = 126
+TOP, MIDDLE, RAIN_TOP, BOTTOM = 140, 410, 446, 556
+PAPER, NIGHT, GRID, RULE = "#ffffff", "#f1f4f9", "#e2e6ec", "#c3cad4"
+INK, GREY, WARM, WET, WARNING = "#1c2430", "#66707f", "#e4572e", "#2b7bd6", "#b3261e"
+MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+
+
+class _Hour(Struct):
+    start: float
+    end: float
+    temperature: float | None
+    rain_per_hour: float | None
+
+
+class _Axis(Struct):
+    """Maps values from `low` to `high` onto pixels."""
+
+    low: float
+    high: float
+    low_pixel: float
+    high_pixel: float
+
+    def __call__(self, value: float) -> float:
+        share = (min(max(value, self.low), self.high) - self.low) / (self.high - self.low)
+        return self.low_pixel + share * (self.high_pixel - self.low_pixel)
+
+
+def draw(report: ForecastReport, zone: tzinfo) -> bytes:
+    """A PNG of a report that has hours."""
+    chart = _Chart(report, zone)
+    chart.headings()
+    chart.nights()
+    chart.gaps()
+    chart.time_axis()
+    chart.rain()
+    chart.temperature()
+    return chart.canvas.png()
+
+
+class _Chart:
+    def __init__(self, report: ForecastReport, zone: tzinfo) -> None:
+        self.canvas = Canvas(WIDTH, HEIGHT, PAPER)
+        self.report, self.zone = report, zone
+        self.dates = [date.fromisoformat(day.date) for day in report.days]
+        # Real moments, so that the day of a clock change is 23 or 25 hours wide.
+        self.midnights = [midnight(d, zone) for d in [*self.dates, self.dates[-1] + timedelta(1)]]
+        self.x = _Axis(self.midnights[0], self.midnights[-1], LEFT, RIGHT)
+        self.hours = []
+        for hour in report.hours or []:
+            start, span = _moment(hour.time), hour.span_hours or 1
+            rate = None if hour.precipitation is None else hour.precipitation / span
+            self.hours.append(_Hour(start, start + span * HOUR, hour.temperature, rate))
+
+    def headings(self) -> None:
+        report, canvas = self.report, self.canvas
+        title = printable(report.place) or Place.at(report.latitude, report.longitude).label
+        while canvas.text_width(title, 32) > RIGHT - LEFT:
+            title = title[:-4] + "..."
+        canvas.text((LEFT, 52), title, 32, INK)
+        days = " to ".join(dict.fromkeys(map(_day_and_month, (self.dates[0], self.dates[-1]))))
+        about = f"Temperature ({report.units.temperature}) by hour, {days}, {report.timezone} time"
+        canvas.text((LEFT, 82), about, 18, GREY)
+        warning = "SAMPLE DATA, not real weather" if report.sample else ""
+        if report.stale_minutes is not None:
+            warning = f"OLD FORECAST, from {report.stale_minutes} minutes ago"
+        canvas.text((RIGHT, 82), warning, 18, WARNING, "rs")
+        canvas.text((RIGHT, HEIGHT - 16), report.source, 15, GREY, "rs")
+
+    def nights(self) -> None:
+        for day, (start, end) in zip(self.report.days, pairwise(self.midnights), strict=True):
+            if day.sunrise and day.sunset:
+                self._shade(start, _moment(day.sunrise), NIGHT)
+                self._shade(_moment(day.sunset), end, NIGHT)
+        if any(day.sunrise for day in self.report.days):
+            self.canvas.box((LEFT, HEIGHT - 30, LEFT + 24, HEIGHT - 14), NIGHT)
+            self.canvas.text((LEFT + 32, HEIGHT - 16), "night", 15, GREY)
+
+    def gaps(self) -> None:
+        """Hatch what is unknown, so that it cannot be taken for a dry spell."""
+        panels = {
+            (TOP, MIDDLE): [hour for hour in self.hours if hour.temperature is not None],
+            (RAIN_TOP, BOTTOM): [hour for hour in self.hours if hour.rain_per_hour is not None],
+        }
+        gaps = []
+        for (top, bottom), known in panels.items():
+            ends = [self.x.low, *(hour.end for hour in known)]
+            starts = [*(hour.start for hour in known), self.x.high]
+            for left, right in zip(map(self.x, ends), map(self.x, starts), strict=True):
+                if left < right:
+                    gaps.append((left, top, right, bottom))
+        if gaps:
+            for box in [*gaps, (LEFT + 90, HEIGHT - 30, LEFT + 114, HEIGHT - 14)]:
+                self.canvas.hatch(box, RULE)
+            self.canvas.text((LEFT + 122, HEIGHT - 16), "no data", 15, GREY)
+
+    def time_axis(self) -> None:
+        count = len(self.dates)
+        for day, (start, end) in zip(self.dates, pairwise(self.midnights), strict=True):
+            name = _day_and_month(day) if count <= 8 else f"{WEEKDAYS[day.weekday()]} {day.day}"
+            centre = self.x((start + end) / 2)
+            self.canvas.text((centre, DAY_NAMES), name, 19 if count <= 12 else 16, INK, "ms")
+        for moment in self.midnights:
+            self._upright(moment, RULE)
+        step = 2 if count == 1 else 3 if count == 2 else 6 if count <= 4 else 12
+        for moment in range(int(self.x.low), int(self.x.high), HOUR):
+            local = datetime.fromtimestamp(moment, self.zone)
+            if local.hour % step == 0 and (count <= 8 or local.hour):
+                x = self.x(moment)
+                self.canvas.box((x, BOTTOM, x + 1, BOTTOM + 6), RULE)
+                self.canvas.text((x, BOTTOM + 24), f"{local:%H:%M}", 15, GREY, "ms")
+        now = _moment(self.report.time)
+        if self.x.low <= now < self.x.high:
+            self._upright(now, INK)
+            self.canvas.text((self.x(now) + 6, MIDDLE - 8), "now", 15, INK)
+
+    def rain(self) -> None:
+        unit = self.report.units.precipitation
+        rates = [hour.rain_per_hour for hour in self.hours if hour.rain_per_hour is not None]
+        # A least height for the scale keeps drizzle from looking like a downpour.
+        peak = max([2 if unit == "mm" else 0.08, *rates])
+        y = self._scale(0, peak, RAIN_TOP, BOTTOM, "", lines=2)
+        self.canvas.text((LEFT, RAIN_TOP - 10), f"Precipitation ({unit} per hour)", 16, WET)
+        for hour in self.hours:
+            if hour.rain_per_hour:
+                left, right = self.x(hour.start), self.x(hour.end)
+                margin = min(2, (right - left) / 12)
+                top = min(y(hour.rain_per_hour), BOTTOM - 2)
+                self.canvas.box((left + margin, top, right - margin, BOTTOM), WET)
+        if rates and not any(rates):
+            self.canvas.text((RIGHT, RAIN_TOP - 10), "none forecast", 16, GREY, "rs")
+
+    def temperature(self) -> None:
+        known = [(h.start, h.temperature) for h in self.hours if h.temperature is not None]
+        known = [reading for reading in known if reading[0] >= self.x.low]
+        if not known:
+            return
+        low, high = min(value for _, value in known), max(value for _, value in known)
+        room = max((high - low) * 0.12, 1)  # for the labels above and below the line
+        y = self._scale(low - room, high + room, TOP, MIDDLE, "°", lines=6)
+        for _, run in groupby(self.hours, key=lambda hour: hour.temperature is None):
+            points = [
+                (self.x(hour.start), y(hour.temperature))
+                for hour in run
+                if hour.temperature is not None and hour.start >= self.x.low
+            ]
+            if points:
+                self.canvas.line(points, 4 if len(self.dates) <= 7 else 3, WARM)
+        for start, end in pairwise(self.midnights):
+            day = [(value, moment) for moment, value in known if start <= moment < end]
+            for (value, moment), rise in [(max(day), 12), (min(day), -25)] if day else []:
+                x = self.x(moment)
+                self.canvas.dot((x, y(value)), 4.5, WARM)
+                at = min(max(x, LEFT + 18), RIGHT - 18), y(value) - rise
+                self.canvas.text(at, f"{round(value)}°", 18, INK if rise > 0 else GREY, "ms")
+
+    def _scale(
+        self, low: float, high: float, top: int, bottom: int, unit: str, lines: int
+    ) -> _Axis:
+        """Draw grid lines at round values, and return the axis that they lie on."""
+        rough = (high - low) / lines
+        magnitude = 10 ** math.floor(math.log10(rough))
+        step = next(m * magnitude for m in (1, 2, 5, 10) if m * magnitude >= rough)
+        y = _Axis(low, high if low else math.ceil(high / step) * step, bottom, top)
+        for index in range(math.ceil(y.low / step), math.floor(y.high / step + 1e-9) + 1):
+            level = y(index * step)
+            self.canvas.box((LEFT, level, RIGHT, level + 1), GRID)
+            self.canvas.text((LEFT - 10, level), f"{index * step:g}{unit}", 16, GREY, "rm")
+        return y
+
+    def _shade(self, start: float, end: float, colour: str) -> None:
+        for top, bottom in (TOP, MIDDLE), (RAIN_TOP, BOTTOM):
+            if start < end:
+                self.canvas.box((self.x(start), top, self.x(end), bottom), colour)
+
+    def _upright(self, moment: float, colour: str) -> None:
+        self._shade(moment, moment + 1, colour)
+
+
+def _moment(iso: str) -> float:
+    return datetime.fromisoformat(iso).timestamp()
+
+
+def _day_and_month(day: date) -> str:
+    return f"{WEEKDAYS[day.weekday()]} {day.day} {MONTHS[day.month - 1]}"

@@ -1,0 +1,82 @@
+"""Getting a forecast from whichever provider can give one before the deadline."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from quartet_weather.cache import Cache, Entry
+from quartet_weather.errors import ServiceError
+from quartet_weather.forecast import DAY, Forecast, Provider
+from quartet_weather.places import Place
+
+CACHED_PLACES = 128
+REST_SECONDS = 60  # a provider that failed is tried last, so a hang delays one call and not all
+MAX_STALE_SECONDS = DAY
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Answer:
+    forecast: Forecast
+    now: float
+    notes: tuple[str, ...] = ()
+    stale_minutes: int | None = None
+
+
+class _Source:
+    def __init__(self, provider: Provider) -> None:
+        self.name = provider.name
+        self.cache = Cache(provider.fetch, CACHED_PLACES)
+        self.failure = ""
+        self.failed_at = 0.0
+
+    def is_resting(self, place: Place) -> bool:
+        return 0 <= time.time() - self.failed_at < REST_SECONDS and not self.cache.has_fresh(place)
+
+
+class Forecaster:
+    def __init__(self, providers: Sequence[Provider]) -> None:
+        self._sources = [_Source(provider) for provider in providers]
+
+    async def forecast(self, place: Place, deadline: float) -> Answer:
+        """`deadline` is on the event loop's clock."""
+        first = self._sources[0]
+        waiting = sorted(self._sources, key=lambda source: source.is_resting(place))
+        while waiting:
+            # Providers share the time left equally, so a hang leaves room for the next.
+            seconds = max(deadline - asyncio.get_running_loop().time(), 0) / len(waiting)
+            source = waiting.pop(0)
+            try:
+                async with asyncio.timeout(seconds):
+                    entry = await source.cache.get(place)
+            except TimeoutError:
+                source.failure = f"{source.name} did not answer within {seconds:.1f} s."
+            except ServiceError as error:
+                source.failure = str(error)
+            else:
+                notes = () if source is first else (f"{first.failure} This is the fallback.",)
+                return Answer(entry.value, _now(entry), notes)
+            source.failed_at = time.time()
+            log.warning("%s", source.failure)
+        return self._last_resort(place)
+
+    def _last_resort(self, place: Place) -> Answer:
+        failures = " ".join(source.failure for source in self._sources)
+        entries = [entry for source in self._sources if (entry := source.cache.peek(place))]
+        entry = max(entries, key=lambda entry: entry.fetched, default=None)
+        if entry and 0 <= (age := time.time() - entry.fetched) <= MAX_STALE_SECONDS:
+            minutes = round(age / 60)
+            note = f"OLD FORECAST, fetched {minutes} minutes ago. {failures}"
+            return Answer(entry.value, _now(entry), (note,), minutes)
+        if len(self._sources) == 1:
+            failures += " Start the server with --contact to fall back on MET Norway."
+        raise ServiceError(f"No forecast for {place.label}. {failures}")
+
+
+def _now(entry: Entry[Forecast]) -> float:
+    """This machine's time, unless it is days from the provider's: then its clock is wrong."""
+    skew = entry.fetched - entry.value.issued
+    return time.time() - (skew if abs(skew) > DAY else 0)

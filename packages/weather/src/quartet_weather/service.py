@@ -1,0 +1,134 @@
+"""Everything that the server can do, wired together. It is imported at the first call."""
+
+import asyncio
+from collections.abc import Callable
+
+import httpx
+import msgspec
+
+from quartet_weather import __version__, chart, report, sample
+from quartet_weather.alerts import Alerts
+from quartet_weather.errors import AmbiguousPlace, ServiceError, UnknownPlace, WeatherError
+from quartet_weather.forecast import Provider
+from quartet_weather.forecaster import Answer, Forecaster
+from quartet_weather.geocoder import Geocoder
+from quartet_weather.met_norway import MetNorway
+from quartet_weather.open_meteo import OpenMeteo
+from quartet_weather.places import Place
+from quartet_weather.results import AlertsReport, ForecastReport, View
+from quartet_weather.settings import Settings
+from quartet_weather.text import alerts_text, forecast_text
+
+Where = str | tuple[float, float] | None
+"""A name, a latitude and longitude, or None for the default city."""
+Chooser = Callable[[str, list[str]], str | None]
+"""Puts a question and its options to the user. None is a refusal."""
+
+
+class Weather:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        contact = f" ({settings.contact})" if settings.contact else ""
+        self._client = client = httpx.AsyncClient(
+            headers={
+                "User-Agent": f"quartet-weather/{__version__}{contact}",
+                "Accept-Encoding": "gzip",
+            },
+            timeout=httpx.Timeout(settings.timeout, connect=5),
+            transport=httpx.MockTransport(sample.respond) if settings.demo else None,
+        )
+        providers: list[Provider] = [OpenMeteo(client, settings.forecast_url, settings.api_key)]
+        if settings.contact:
+            providers.append(MetNorway(client, settings.metno_url))
+        self._forecaster = Forecaster(providers)
+        self._geocoder = Geocoder(client, settings.geocoding_url, settings.api_key)
+        self._alerts = Alerts(client, settings.alerts_url)
+        self._drawing = asyncio.Lock()  # Pillow's fonts are not for two threads at once
+
+    async def forecast(
+        self, where: Where, view: View, choose: Chooser | None = None
+    ) -> tuple[ForecastReport, str]:
+        place, answer = await self._look_up(where, choose)
+        result = self._report(place, answer, view)
+        return result, forecast_text(result)
+
+    async def chart(
+        self, where: Where, view: View, choose: Chooser | None = None
+    ) -> tuple[ForecastReport, str, bytes]:
+        """The daily forecast, its text, and a PNG of its hours."""
+        place, answer = await self._look_up(where, choose)
+        result = self._report(place, answer, msgspec.structs.replace(view, hourly=True))
+        async with self._drawing:
+            png = await asyncio.to_thread(chart.draw, result, answer.forecast.zone)
+        result = self._report(place, answer, view)
+        return result, forecast_text(result), png
+
+    async def alerts(self, where: Where, choose: Chooser | None = None) -> tuple[AlertsReport, str]:
+        deadline = self._deadline()
+        place = await self._locate(where, choose, deadline)
+        try:
+            async with asyncio.timeout_at(deadline):
+                result = await self._alerts.active(place)
+        except TimeoutError:
+            raise ServiceError(
+                f"Alerts for {place.label} are unknown. "
+                f"The US National Weather Service did not answer within {self._limit}."
+            ) from None
+        self._credit(result, place)
+        return result, alerts_text(result)
+
+    async def suggest(self, typed: str) -> list[str]:
+        """Place names that complete `typed`. A failure only means no suggestions."""
+        try:
+            async with asyncio.timeout_at(self._deadline()):
+                return await self._geocoder.suggest(typed)
+        except (ServiceError, TimeoutError):
+            return []
+
+    async def close(self) -> None:
+        await self._client.aclose()
+
+    @property
+    def _limit(self) -> str:
+        return f"{self._settings.timeout:g} s"
+
+    def _deadline(self) -> float:
+        return asyncio.get_running_loop().time() + self._settings.timeout
+
+    async def _look_up(self, where: Where, choose: Chooser | None) -> tuple[Place, Answer]:
+        deadline = self._deadline()
+        place = await self._locate(where, choose, deadline)
+        return place, await self._forecaster.forecast(place, deadline)
+
+    async def _locate(self, where: Where, choose: Chooser | None, deadline: float) -> Place:
+        if isinstance(where, tuple):
+            return Place.at(*where)
+        name = (where or "").strip() or self._settings.default_city
+        if not name:
+            raise WeatherError("Name a city. This server has no --default-city.")
+        try:
+            return await self._geocoder.locate(name, deadline)
+        except AmbiguousPlace as error:
+            if choose is None:
+                raise
+            choice = choose(f'Which place do you mean by "{name}"?', error.choices)
+            if choice is None:
+                raise WeatherError(f'The user did not choose a place for "{name}".') from None
+        except UnknownPlace as error:
+            if self._settings.demo:
+                raise UnknownPlace(f"{error} The sample data has only {sample.NAMES}.") from None
+            raise
+        return await self._geocoder.locate(choice, deadline)
+
+    def _report(self, place: Place, answer: Answer, view: View) -> ForecastReport:
+        result = report.build(place, answer, view)
+        self._credit(result, place)
+        return result
+
+    def _credit(self, result: ForecastReport | AlertsReport, place: Place) -> None:
+        if self._settings.demo:
+            result.notes.insert(0, sample.NOTE)
+            result.source = sample.CREDIT
+            result.sample = True
+        elif place.timezone:  # only a place from the geocoder has one
+            result.source += "; place from GeoNames"
