@@ -1,1 +1,23 @@
 """The Model Context Protocol, small enough to read in an evening."""
+
+from quartet_mcp.content import Audio, Content, EmbeddedResource, Image, ResourceLink, Result, Text
+from quartet_mcp.context import Context
+from quartet_mcp.errors import ProtocolError, ToolError
+from quartet_mcp.server import Server
+from quartet_mcp.uri_template import expand_uri
+
+__version__ = "0.1.0"
+__all__ = [
+    "Audio",
+    "Content",
+    "Context",
+    "EmbeddedResource",
+    "Image",
+    "ProtocolError",
+    "ResourceLink",
+    "Result",
+    "Server",
+    "Text",
+    "ToolError",
+    "expand_uri",
+]

@@ -1,0 +1,132 @@
+"""A server's command line: flags, subcommands, and the choice of transport."""
+
+import argparse
+import asyncio
+import inspect
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from quartet_mcp import settings, stdio
+from quartet_mcp.handler import Function, read_docstring
+from quartet_mcp.logs import log_to_stderr
+from quartet_mcp.server import Errors, Server
+from quartet_mcp.settings import BadSetting, Option, Serving
+
+S = TypeVar("S", bound=msgspec.Struct)
+
+
+def main(
+    name: str,
+    version: str,
+    own_settings: type[S],
+    create_server: Callable[[S], Server],
+    *,
+    commands: Mapping[str, Function] | None = None,
+    expected_errors: Errors = (),
+) -> None:
+    """Serve, or run a subcommand: an async function that takes the settings, then its arguments."""
+    parser = _parser(name, version, settings.options(own_settings, name), commands or {})
+    given = vars(parser.parse_args())
+    try:
+        own, serving = settings.read(own_settings, name, given), settings.read(Serving, name, given)
+        log_to_stderr(serving.log_level)
+        if command := given.get("command"):
+            _run_command(command, own, given)
+        else:
+            _serve(create_server(own), serving)
+    except BadSetting as error:
+        parser.exit(2, f"{name}: {error}\n")
+    except expected_errors as error:
+        sys.exit(f"{name}: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _serve(server: Server, serving: Serving) -> None:
+    if serving.http is None:
+        return stdio.serve(server)
+    try:
+        from quartet_mcp.http import serve  # deferred: a stdio launch must not pay for uvicorn
+    except ModuleNotFoundError as error:
+        raise BadSetting(f"--http needs the extra [http]: {error.name} is not installed") from None
+    serve.serve(server, serving)
+
+
+def _run_command(command: Function, own: msgspec.Struct, given: Mapping[str, Any]) -> None:
+    arguments = {each.name: given[each.name] for each in _parameters(command) if each.name in given}
+
+    async def run() -> None:
+        await command(own, **arguments)
+
+    asyncio.run(run())
+
+
+def _parser(
+    name: str, version: str, own: list[Option], commands: Mapping[str, Function]
+) -> argparse.ArgumentParser:
+    common = settings.options(Serving, name)
+    parser = argparse.ArgumentParser(
+        prog=name,
+        description="An MCP server. A host launches it and talks to it on stdin and stdout.",
+        epilog=_about_the_environment([*own, *common]),
+        argument_default=argparse.SUPPRESS,
+    )
+    parser.add_argument("--version", action="version", version=f"{name} {version}")
+    _add_flags(parser, [*own, *common])
+    if commands:
+        subcommands = parser.add_subparsers(title="commands", metavar="COMMAND")
+        for word, command in commands.items():
+            summary, notes = read_docstring(command)
+            subparser = subcommands.add_parser(
+                word, help=summary, description=summary, argument_default=argparse.SUPPRESS
+            )
+            subparser.set_defaults(command=command)
+            _add_flags(subparser, own)
+            for parameter in _parameters(command):
+                _add_parameter(subparser, parameter, notes.get(parameter.name))
+    return parser
+
+
+def _add_flags(parser: argparse.ArgumentParser, options: list[Option]) -> None:
+    for option in options:
+        if option.flag is None:
+            continue
+        text = option.help.replace("%", "%%")
+        if option.type is bool:
+            parser.add_argument(option.flag, action="store_true", help=text)
+        elif option.repeats:
+            text += " May be repeated."
+            parser.add_argument(option.flag, action="append", metavar=option.metavar, help=text)
+        else:
+            text += f" Default: {option.default}".replace("%", "%%") if option.default else ""
+            parser.add_argument(option.flag, metavar=option.metavar, help=text)
+
+
+def _parameters(command: Function) -> list[inspect.Parameter]:
+    return list(inspect.signature(command).parameters.values())[1:]
+
+
+def _add_parameter(
+    parser: argparse.ArgumentParser, parameter: inspect.Parameter, text: str | None
+) -> None:
+    is_required = parameter.default is parameter.empty
+    name = parameter.name if is_required else "--" + parameter.name.replace("_", "-")
+    if parameter.annotation is bool:
+        parser.add_argument(name, action="store_true", help=text)
+    elif parameter.annotation is Path:
+        parser.add_argument(name, type=lambda path: Path(path).expanduser(), help=text)
+    else:
+        parser.add_argument(name, type=parameter.annotation, help=text)
+
+
+def _about_the_environment(options: list[Option]) -> str:
+    example = next(option for option in options if option.flag)
+    secrets = " ".join(f"{option.variable}: {option.help}" for option in options if option.secret)
+    return (
+        f"Each flag can be set in the environment too, as {example.flag} is by {example.variable}. "
+        f"Secrets come from there only. {secrets}"
+    )

@@ -1,0 +1,102 @@
+"""What a handler can return: the five content types, and a result with structure.
+
+Binary data stays `bytes` here. msgspec writes it as base64, which is what the wire wants.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Generic, Self, TypeVar
+
+import msgspec
+
+from quartet_mcp.jsonrpc import Json, encode
+
+T = TypeVar("T", bound=msgspec.Struct)
+
+MAX_RESULT_BYTES = 1_000_000
+"""Claude Desktop refuses a larger result. Base64 adds a third to binary data."""
+
+
+class _Wire(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True):
+    pass
+
+
+class Text(_Wire, frozen=True, tag="text"):
+    text: str
+
+
+class Image(_Wire, frozen=True, tag="image"):
+    data: bytes
+    mime_type: str
+
+
+class Audio(_Wire, frozen=True, tag="audio"):
+    data: bytes
+    mime_type: str
+
+
+class ResourceContents(_Wire, frozen=True):
+    uri: str
+    mime_type: str
+    text: str | None = None
+    blob: bytes | None = None
+
+
+class EmbeddedResource(_Wire, frozen=True, tag="resource"):
+    """A resource's contents, carried inside a result."""
+
+    resource: ResourceContents
+
+    @classmethod
+    def of(cls, uri: str, body: str | bytes, mime_type: str) -> Self:
+        if isinstance(body, bytes):
+            return cls(ResourceContents(uri, mime_type, blob=body))
+        return cls(ResourceContents(uri, mime_type, text=body))
+
+
+class ResourceLink(_Wire, frozen=True, tag="resource_link"):
+    """A pointer to a resource, which the host reads only if it wants to."""
+
+    uri: str
+    name: str
+    description: str | None = None
+    mime_type: str | None = None
+
+
+Content = Text | Image | Audio | EmbeddedResource | ResourceLink
+
+
+class Result(Generic[T]):
+    """One answer in two forms: `structured` for programs, `content` for readers.
+
+    Some hosts show the model only one of the two, so each must be complete alone.
+    """
+
+    __slots__ = ("content", "structured", "wire")
+
+    def __init__(self, structured: T, content: Sequence[Content | str] = ()) -> None:
+        data = to_json(structured)
+        self.structured = structured
+        self.content = as_content(content or data.decode())
+        self.wire: Json = {"content": self.content, "structuredContent": msgspec.Raw(data)}
+
+
+def as_content(returned: Content | str | Sequence[Content | str]) -> list[Content]:
+    items: Sequence[Any] = returned if isinstance(returned, list | tuple) else [returned]
+    content = [Text(item) if isinstance(item, str) else item for item in items]
+    if not all(isinstance(item, Content) for item in content):
+        raise TypeError(f"A handler returned {type(returned).__name__}, which is not content")
+    return content
+
+
+def to_json(value: msgspec.Struct) -> bytes:
+    """JSON without null fields, which our schemas call optional and never nullable."""
+    data = encode(value)
+    return encode(_without_nulls(msgspec.json.decode(data))) if b":null" in data else data
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list):
+        return [_without_nulls(item) for item in value]
+    return value

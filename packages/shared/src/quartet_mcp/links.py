@@ -1,0 +1,137 @@
+"""Ways for a client to reach a server: as a child process, or inside this one."""
+
+import asyncio
+import contextlib
+import os
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from quartet_mcp.connection import Connection
+from quartet_mcp.jsonrpc import Json, encode
+from quartet_mcp.lines import LineSplitter
+from quartet_mcp.server import Server
+
+Deliver = Callable[[bytes], None]
+Lost = Callable[[str], None]
+
+INHERITED_VARIABLES = (
+    *("HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "SHELL", "TERM", "TMPDIR", "TZ", "USER"),
+    *("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"),
+    *("APPDATA", "COMSPEC", "HOMEDRIVE", "HOMEPATH", "LOCALAPPDATA", "PATHEXT", "PROGRAMFILES"),
+    *("SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "TMP", "USERNAME", "USERPROFILE"),
+)
+"""What programs need in order to run. The rest of our environment may hold other servers' keys."""
+
+_STDERR_BYTES_KEPT = 8192
+_SECONDS_TO_EXIT = 2
+
+
+class Link(Protocol):
+    async def open(self, deliver: Deliver, lost: Lost) -> None:
+        """From now on pass each incoming message to `deliver`, and a reason to `lost`."""
+
+    async def send(self, message: Json) -> None: ...
+
+    async def close(self) -> None: ...
+
+
+class InProcess:
+    """For tests. Messages still become bytes, so they see what a real client would."""
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._exits = contextlib.AsyncExitStack()
+
+    async def open(self, deliver: Deliver, lost: Lost) -> None:
+        await self._exits.enter_async_context(self._server.running())
+        self._connection = Connection(self._server, lambda message: deliver(encode(message)))
+        self._exits.push_async_callback(self._connection.close, grace=0)
+
+    async def send(self, message: Json) -> None:
+        self._connection.receive(encode(message))
+
+    async def close(self) -> None:
+        await self._exits.aclose()
+
+
+class Subprocess:
+    """A server launched as a host launches it."""
+
+    def __init__(
+        self,
+        command: Sequence[str | Path],
+        env: Mapping[str, str] | None = None,
+        cwd: str | Path | None = None,
+    ) -> None:
+        self._command = [os.fspath(part) for part in command]
+        self._env = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
+        self._env.update(env or {})
+        self._cwd = cwd
+        self._stderr = b""
+        self._tasks: list[asyncio.Task[None]] = []
+
+    @property
+    def stderr(self) -> str:
+        """The end of what the server wrote there, which usually says why it failed."""
+        return self._stderr.decode("utf-8", "replace")
+
+    async def open(self, deliver: Deliver, lost: Lost) -> None:
+        program, *arguments = self._command
+        pipe = asyncio.subprocess.PIPE
+        try:
+            self.process = await asyncio.create_subprocess_exec(
+                shutil.which(program, path=self._env.get("PATH")) or program,  # finds npx.cmd
+                *arguments,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                env=self._env,
+                cwd=self._cwd,
+                start_new_session=True,  # Ctrl+C is for the host; Windows ignores this option
+            )
+        except OSError as error:
+            culprit = error.filename or program
+            raise ConnectionError(f"Cannot start the server: {culprit}: {error.strerror}") from None
+        self._tasks = [asyncio.create_task(self._keep_stderr())]
+        self._tasks.append(asyncio.create_task(self._read(deliver, lost)))
+
+    async def send(self, message: Json) -> None:
+        assert self.process.stdin
+        self.process.stdin.write(encode(message) + b"\n")
+        with contextlib.suppress(ConnectionError):  # `_read` reports it, with the exit status
+            await self.process.stdin.drain()
+
+    async def close(self) -> None:
+        """Ask nicely, then firmly, then not at all."""
+        if not self._tasks:
+            return
+        assert self.process.stdin
+        for stop in (self.process.stdin.close, self.process.terminate, self.process.kill):
+            with contextlib.suppress(ProcessLookupError):
+                stop()
+            await asyncio.wait(self._tasks, timeout=_SECONDS_TO_EXIT)
+            if self.process.returncode is not None:
+                break
+        for task in self._tasks:
+            task.cancel()
+
+    async def _read(self, deliver: Deliver, lost: Lost) -> None:
+        assert self.process.stdout
+        lines = LineSplitter()
+        while chunk := await self.process.stdout.read(2**16):
+            for line in lines.feed(chunk):
+                deliver(line)
+        try:
+            status = await asyncio.wait_for(self.process.wait(), _SECONDS_TO_EXIT)
+            await asyncio.wait(self._tasks[:1], timeout=_SECONDS_TO_EXIT)  # its last words
+            lost(f"The server exited with status {status}")
+        except TimeoutError:
+            lost("The server closed its output")
+            await self.process.wait()
+
+    async def _keep_stderr(self) -> None:
+        assert self.process.stderr
+        while chunk := await self.process.stderr.read(2**16):
+            self._stderr = (self._stderr + chunk)[-_STDERR_BYTES_KEPT:]

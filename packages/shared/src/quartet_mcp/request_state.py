@@ -1,0 +1,44 @@
+"""`requestState`: the questions asked and the answers so far, held by the client between rounds.
+
+The server remembers nothing, so the client may retry through another process, or never.
+"""
+
+import msgspec
+
+from quartet_mcp import signing
+from quartet_mcp.errors import INVALID_PARAMS, ProtocolError
+from quartet_mcp.jsonrpc import Json, read_params
+
+SECONDS_TO_ANSWER = 600
+
+
+class _Retry(msgspec.Struct, rename="camel"):
+    input_responses: dict[str, Json] = {}
+    request_state: str | None = None
+
+
+class RequestState:
+    """Valid for one server, caller, method and set of arguments."""
+
+    def __init__(self, key: bytes, server: str, caller: str, method: str, params: Json) -> None:
+        self._key = key
+        self._params = params
+        target = params.get("name"), params.get("uri"), params.get("arguments") or {}
+        self._purpose = ["requestState", server, caller, method, target]
+
+    def issue(self, asked: dict[str, str], answers: dict[str, Json]) -> str:
+        """`asked` maps each question's key to its fingerprint; `answers` is by fingerprint."""
+        state = [asked, answers]
+        return signing.sign(self._key, state, purpose=self._purpose, lifetime=SECONDS_TO_ANSWER)
+
+    def answers(self) -> tuple[dict[str, Json], dict[str, Json]]:
+        """Answers to what we asked, by fingerprint, and answers sent with no state, by key."""
+        retry = read_params(self._params, _Retry)
+        responses = retry.input_responses
+        if retry.request_state is None:
+            return {}, responses
+        try:
+            asked, earlier = signing.verify(self._key, retry.request_state, purpose=self._purpose)
+        except ValueError as reason:
+            raise ProtocolError(INVALID_PARAMS, f"Invalid requestState: {reason}") from None
+        return earlier | {asked[key]: responses[key] for key in asked if key in responses}, {}

@@ -1,0 +1,119 @@
+"""The stdio transport: one message per line, and leaving when the host does."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import threading
+import time
+from typing import Any, BinaryIO
+
+from quartet_mcp.connection import Connection
+from quartet_mcp.jsonrpc import encode
+from quartet_mcp.lines import LineSplitter
+from quartet_mcp.server import Server
+
+GRACE_AT_END_OF_INPUT = 10.0
+GRACE_AT_SIGNAL = 1.0
+_CHUNK_BYTES = 64 * 2**10
+_CHUNKS_READ_AHEAD = 16
+
+
+def serve(server: Server) -> None:
+    asyncio.run(_Stdio(server, *_take_streams()).serve())
+
+
+def _take_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Serve on private copies of stdin and stdout, so a stray `print` lands on stderr.
+
+    On Windows this also keeps child processes from inheriting a pipe that we are blocked on.
+    """
+    incoming, outgoing = os.fdopen(os.dup(0), "rb", buffering=0), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return incoming, outgoing
+
+
+class _Stdio:
+    def __init__(self, server: Server, incoming: BinaryIO, outgoing: BinaryIO) -> None:
+        self._server = server
+        self._incoming = incoming
+        self._outgoing = outgoing
+        self._chunks: asyncio.Queue[bytes] = asyncio.Queue()
+        self._read_ahead = threading.Semaphore(_CHUNKS_READ_AHEAD)
+        self._messages_sent = 0
+        self._grace = GRACE_AT_END_OF_INPUT
+
+    async def serve(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        connection = Connection(self._server, self._send)
+        async with self._server.running():
+            self._serving = asyncio.create_task(self._feed(connection))
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, lambda *_: self._stop(GRACE_AT_SIGNAL))
+            threading.Thread(target=self._read, daemon=True).start()
+            await asyncio.wait([self._serving])
+            if self._serving.cancelled():
+                await connection.close(self._grace)
+
+    def _read(self) -> None:
+        """A thread, because asyncio can watch neither a file nor, on Windows, a pipe."""
+        with contextlib.suppress(RuntimeError):  # the loop has closed
+            with contextlib.suppress(OSError):
+                while self._read_ahead.acquire() and (chunk := self._incoming.read(_CHUNK_BYTES)):
+                    self._loop.call_soon_threadsafe(self._chunks.put_nowait, chunk)
+            self._loop.call_soon_threadsafe(self._chunks.put_nowait, b"")
+        self._exit_if_stuck(GRACE_AT_END_OF_INPUT)
+
+    async def _feed(self, connection: Connection) -> None:
+        lines = LineSplitter()
+        while True:
+            chunk = await self._chunks.get()
+            self._read_ahead.release()
+            for line in lines.feed(chunk or b"\n"):  # the last line may lack its newline
+                if connection.free_slots <= 0:
+                    await _wait_for_slot(connection)
+                connection.receive(line)
+            if not chunk:
+                return await connection.close(GRACE_AT_END_OF_INPUT)
+
+    def _send(self, message: Any) -> None:
+        """This blocks while the host is not reading, so replies can never pile up in memory."""
+        line = encode(message) + b"\n"
+        if self._outgoing.closed:
+            return
+        try:
+            self._outgoing.write(line)
+            self._outgoing.flush()
+            self._messages_sent += 1
+        except OSError:  # the host is gone
+            with contextlib.suppress(OSError):
+                self._outgoing.close()
+            self._stop(grace=0)
+
+    def _stop(self, grace: float) -> None:
+        self._grace = grace
+        threading.Thread(target=self._exit_if_stuck, args=(grace,), daemon=True).start()
+        if not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._serving.cancel)
+
+    def _exit_if_stuck(self, grace: float) -> None:
+        """A blocked write or a thread that never ends must not leave an orphan process behind."""
+        seen = -1
+        while seen != self._messages_sent:
+            seen = self._messages_sent
+            time.sleep(grace + 3)
+        os._exit(1)
+
+
+async def _wait_for_slot(connection: Connection) -> None:
+    """Slow a flood down rather than refuse it, for as long as requests keep finishing.
+
+    If none does, read on: the cancellation or answer that they wait for may be in the pipe.
+    """
+    while connection.free_slots <= 0:
+        if connection.slot_freed and not connection.slot_freed.done():
+            return  # none has finished since we last waited
+        connection.slot_freed = asyncio.get_running_loop().create_future()
+        await asyncio.wait([connection.slot_freed], timeout=2)
