@@ -4,11 +4,12 @@ from quartet_mcp.jsonrpc import MAX_MESSAGE_BYTES
 
 
 class LineSplitter:
-    def __init__(self) -> None:
+    def __init__(self, keep_blank: bool = False) -> None:
+        self._keep_blank = keep_blank
         self._unfinished = bytearray()
 
     def feed(self, chunk: bytes) -> list[bytes]:
-        """The lines that `chunk` completes, blank ones aside.
+        """The lines that `chunk` completes.
 
         An overlong line is cut just past the limit, so it is refused without being held whole.
         """
@@ -18,4 +19,4 @@ class LineSplitter:
             self._unfinished.clear()
         if rest and len(self._unfinished) <= MAX_MESSAGE_BYTES:
             self._unfinished += rest
-        return [line for line in lines if line and not line.isspace()]
+        return lines if self._keep_blank else list(filter(bytes.strip, lines))

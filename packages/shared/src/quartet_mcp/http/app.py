@@ -1,0 +1,152 @@
+"""A server as an ASGI app. Each POST is a connection of its own, which serves one request."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from typing import Any
+
+from quartet_mcp import dispatch, errors, jsonrpc
+from quartet_mcp.connection import BYTES_PER_SLOT, MAX_IN_FLIGHT, Connection
+from quartet_mcp.errors import ProtocolError
+from quartet_mcp.http import headers
+from quartet_mcp.http.auth import METADATA_PATH, Access, Gate
+from quartet_mcp.http.exchange import Event, Exchange, Outbox, Receive, Refusal, Transmit
+from quartet_mcp.http.origins import OriginGuard
+from quartet_mcp.jsonrpc import encode, failure
+from quartet_mcp.legacy.http_sessions import SESSION_HEADER, Sessions, is_legacy
+from quartet_mcp.server import Server
+from quartet_mcp.settings import BadSetting, Serving
+
+ENDPOINT = "/mcp"
+HEALTH_PATH = "/health"
+MIN_SIGNING_KEY_LENGTH = 32
+
+_STATUS_OF_ERROR = {
+    errors.PARSE_ERROR: 400,
+    errors.INVALID_REQUEST: 400,
+    errors.INVALID_PARAMS: 400,
+    errors.HEADER_MISMATCH: 400,
+    errors.MISSING_CAPABILITY: 400,
+    errors.UNSUPPORTED_VERSION: 400,
+    errors.METHOD_NOT_FOUND: 404,
+}
+
+
+class App:
+    """To mount it in another app, enter `running()` in that app's lifespan."""
+
+    def __init__(self, server: Server, serving: Serving | None = None) -> None:
+        serving = serving or Serving()
+        if serving.signing_key:
+            if len(serving.signing_key) < MIN_SIGNING_KEY_LENGTH:
+                raise BadSetting(f"QUARTET_SIGNING_KEY needs {MIN_SIGNING_KEY_LENGTH} characters")
+            server.signing_key = serving.signing_key.encode()
+        self._server = server
+        self._origins = OriginGuard(serving)
+        self._gate = Gate(server, serving)
+        self._sessions = Sessions(server)
+        self._connections: set[Connection] = set()
+        self._room = MAX_IN_FLIGHT * BYTES_PER_SLOT
+
+    @contextlib.asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with self._server.running():
+            try:
+                yield
+            finally:
+                await self.finish_requests(grace=0)
+
+    async def finish_requests(self, grace: float) -> None:
+        """End the open streams, which would otherwise hold a shutdown up for ever."""
+        closing = [connection.close(grace) for connection in self._connections]
+        await asyncio.gather(self._sessions.close(grace), *closing)
+
+    async def __call__(self, scope: Event, receive: Receive, transmit: Transmit) -> None:
+        if scope["type"] == "lifespan":
+            await receive()
+            async with self.running():
+                await transmit({"type": "lifespan.startup.complete"})
+                await receive()
+            await transmit({"type": "lifespan.shutdown.complete"})
+        elif scope["type"] == "http":
+            exchange = Exchange(scope, receive, transmit)
+            try:
+                await self._route(exchange)
+            except Refusal as refusal:
+                await exchange.refuse(refusal)
+
+    async def _route(self, exchange: Exchange) -> None:
+        if exchange.path == HEALTH_PATH:  # load balancers send any Host, and no token
+            return await exchange.respond(200, b'{"status":"ok"}')
+        self._origins.check(exchange)
+        if exchange.method == "OPTIONS":
+            await exchange.respond(200)
+        elif exchange.path.startswith(METADATA_PATH):
+            await exchange.respond(200, encode(self._gate.metadata()))
+        elif exchange.path.rstrip("/") == ENDPOINT:
+            await self._within_limits(exchange, await self._gate.admit(exchange))
+        else:
+            raise Refusal(404, f"The MCP endpoint is {ENDPOINT}")
+
+    async def _within_limits(self, exchange: Exchange, access: Access) -> None:
+        """A request takes up room for its body, and some just for being open."""
+        taken = 0
+
+        def take(size: int) -> None:
+            nonlocal taken
+            if size > self._room:
+                raise Refusal(503, "Too many requests in flight", {"retry-after": "1"})
+            self._room -= size
+            taken += size
+
+        try:
+            take(BYTES_PER_SLOT)
+            if exchange.method == "POST":
+                await self._post(exchange, await exchange.read_body(take), access)
+            elif exchange.method == "GET" and SESSION_HEADER in exchange.headers:
+                await self._sessions.stream_changes(exchange, access.subject)
+            elif exchange.method == "DELETE" and SESSION_HEADER in exchange.headers:
+                await self._sessions.end(exchange, access.subject)
+            else:
+                raise Refusal(405, "Send MCP messages with POST", {"allow": "POST"})
+        finally:
+            self._room += taken
+
+    async def _post(self, exchange: Exchange, body: bytes, access: Access) -> None:
+        media_type = exchange.headers.get("content-type", "").partition(";")[0]
+        if media_type.strip().lower() != "application/json":
+            raise Refusal(415, "Content-Type must be application/json")
+        value = None
+        try:
+            value = jsonrpc.decode(body)
+            self._gate.require_scope(access, value)
+            if is_legacy(exchange.headers, value):
+                return await self._sessions.post(exchange, value, len(body), access.subject)
+            self._check_headers(exchange, value)
+        except ProtocolError as error:
+            return await exchange.respond(400, encode(failure(jsonrpc.readable_id(value), error)))
+        await self._serve(exchange, value, access.subject)
+
+    def _check_headers(self, exchange: Exchange, value: Any) -> None:
+        message = jsonrpc.as_message(value)
+        if message.method and isinstance(message.id, int | str):
+            params = message.params or {}
+            dispatch.read_meta(params)
+            is_call = message.method == "tools/call"
+            tool = self._server.tools.get(str(params.get("name"))) if is_call else None
+            schema = tool.handler.input_schema if tool else {}
+            headers.check(exchange.headers, message.method, params, schema)
+
+    async def _serve(self, exchange: Exchange, value: Any, caller: str) -> None:
+        outbox = Outbox()
+        connection = Connection(self._server, lambda _: None, caller)
+        pending = connection.accept(value, outbox.put, size=0)
+        if pending is None:
+            return await exchange.respond(202)
+        pending.add_done_callback(outbox.close)
+        self._connections.add(connection)
+        try:
+            await exchange.relay(outbox, _STATUS_OF_ERROR)
+        finally:
+            self._connections.remove(connection)
+            connection.cancel(value["id"])  # if it is still running, the client has hung up

@@ -1,0 +1,142 @@
+"""A client's link to a server at a URL: one POST for each message."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Mapping
+
+import httpx
+
+from quartet_mcp import jsonrpc
+from quartet_mcp.errors import INVALID_REQUEST, ProtocolError
+from quartet_mcp.http import headers
+from quartet_mcp.jsonrpc import MAX_MESSAGE_BYTES, Json, encode
+from quartet_mcp.lines import LineSplitter
+from quartet_mcp.links import Deliver, Lost
+from quartet_mcp.revision import is_stateless
+
+_SESSION_HEADER = "mcp-session-id"
+_OWN_HEADERS = {
+    "accept": "application/json, text/event-stream",
+    "accept-encoding": "identity",
+    "content-type": "application/json",
+}
+
+
+class Http:
+    def __init__(self, url: str, headers: Mapping[str, str] | None = None) -> None:
+        self._url = url
+        self._headers = {**(headers or {}), **_OWN_HEADERS}
+        self._session: dict[str, str] = {}  # headers that a handshake adds to every request
+        self._input_schemas: dict[str, Json] = {}
+        self._announcements: asyncio.Task[None] | None = None
+
+    async def open(self, deliver: Deliver, lost: Lost) -> None:
+        self._deliver, self._lost = deliver, lost
+        # The client has its own clock for each request. A stream may be silent for hours.
+        self._http = httpx.AsyncClient(
+            timeout=httpx.Timeout(None, connect=10), limits=httpx.Limits(max_connections=None)
+        )
+
+    async def send(self, message: Json) -> None:
+        """Return once the response has ended. Cancelling this hangs up, which cancels the call."""
+        method, params = message.get("method", ""), message.get("params", {})
+        if is_stateless(params):
+            schema = self._input_schemas.get(params["name"], {}) if method == "tools/call" else {}
+            extra = headers.write(method, params, schema)
+        elif self._session or method == "initialize":
+            extra = self._session
+        else:
+            return  # a cancellation, which the hang-up has said already
+        try:
+            async with self._request("POST", extra, encode(message)) as response:
+                await self._receive(response, message)
+        except (httpx.LocalProtocolError, UnicodeEncodeError):  # its text would quote the header
+            raise ConnectionError("A configured header holds a character not allowed") from None
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise ConnectionError(f"Cannot reach the server: {error or repr(error)}") from None
+        if method == "notifications/initialized":
+            await self._open_announcements()
+
+    async def close(self) -> None:
+        if self._announcements:
+            self._announcements.cancel()
+            await asyncio.wait([self._announcements])
+        if _SESSION_HEADER in self._session:
+            with contextlib.suppress(httpx.HTTPError, TimeoutError):
+                async with asyncio.timeout(2), self._request("DELETE", self._session):
+                    pass
+        await self._http.aclose()
+
+    def _request(
+        self, verb: str, extra: Mapping[str, str], body: bytes | None = None
+    ) -> contextlib.AbstractAsyncContextManager[httpx.Response]:
+        return self._http.stream(verb, self._url, headers={**self._headers, **extra}, content=body)
+
+    async def _receive(self, response: httpx.Response, sent: Json) -> None:
+        is_answered = "method" not in sent or "id" not in sent
+        detail = ""
+        async for data in _messages(response):
+            with contextlib.suppress(ProtocolError):
+                message = jsonrpc.as_message(jsonrpc.decode(data))
+                if not message.method and message.id == sent.get("id", ""):
+                    is_answered = True
+                    self._learn(sent.get("method"), message.result or {}, response)
+                elif message.error:
+                    detail = f": {message.error.message}"
+            self._deliver(data)
+        if is_answered:
+            return
+        problem = f"HTTP {response.status_code} {response.reason_phrase}{detail}"
+        if response.status_code == 404 and _SESSION_HEADER in self._session:
+            self._lost(problem)  # only a new handshake can help
+        elif response.status_code in (400, 404, 405):  # how older servers turn a probe down
+            raise ProtocolError(INVALID_REQUEST, problem)
+        raise ConnectionError(f"The server sent no reply ({problem})")
+
+    def _learn(self, method: str | None, result: Json, response: httpx.Response) -> None:
+        """Keep what later requests' headers depend on."""
+        if method == "tools/list":
+            for tool in result.get("tools", ()):
+                self._input_schemas[tool["name"]] = tool.get("inputSchema", {})
+        elif method == "initialize" and result:
+            self._session = jsonrpc.present(
+                **{
+                    "mcp-protocol-version": result.get("protocolVersion"),
+                    _SESSION_HEADER: response.headers.get(_SESSION_HEADER),
+                }
+            )
+
+    async def _open_announcements(self) -> None:
+        """After a handshake, changes come on a GET stream, if the server offers one."""
+        opened = asyncio.Event()
+
+        async def listen() -> None:
+            with contextlib.suppress(httpx.HTTPError, ConnectionError):
+                async with self._request("GET", self._session) as response:
+                    opened.set()
+                    async for data in _messages(response):
+                        self._deliver(data)
+
+        self._announcements = asyncio.create_task(listen())
+        with contextlib.suppress(TimeoutError):  # some servers hold the headers back
+            await asyncio.wait_for(opened.wait(), 0.5)
+
+
+async def _messages(response: httpx.Response) -> AsyncIterator[bytes]:
+    """The body if it is JSON, or the data of each server-sent event."""
+    is_stream = response.headers.get("content-type", "").startswith("text/event-stream")
+    lines = LineSplitter(keep_blank=True)
+    data = bytearray()
+    async for chunk in response.aiter_raw():
+        if not is_stream:
+            data += chunk
+        for line in lines.feed(chunk) if is_stream else ():
+            if line.startswith(b"data:"):
+                data += line.removeprefix(b"data:").strip()
+            elif data and not line.strip():
+                yield bytes(data)
+                data.clear()
+        if len(data) > MAX_MESSAGE_BYTES:
+            raise ConnectionError(f"The server sent a message over {MAX_MESSAGE_BYTES} bytes")
+    if data and not is_stream:
+        yield bytes(data)

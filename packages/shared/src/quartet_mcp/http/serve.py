@@ -1,0 +1,66 @@
+"""`--http`: binding a port and running the app on uvicorn."""
+
+import asyncio
+import re
+import signal
+import socket
+import sys
+
+import msgspec
+import uvicorn
+
+from quartet_mcp.http.app import ENDPOINT, App
+from quartet_mcp.http.auth import HOW_TO_AUTHENTICATE
+from quartet_mcp.http.origins import is_loopback
+from quartet_mcp.server import Server
+from quartet_mcp.settings import BadSetting, Serving
+
+GRACE_AT_SHUTDOWN = 10
+
+
+def parse_address(text: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(?:\[?([^\[\]/]*?)\]?:)?([0-9]{1,5})", text)
+    if not found or int(found[2]) > 65535:
+        raise BadSetting(f"--http takes PORT or HOST:PORT, not {text!r}")
+    return found[1] or "127.0.0.1", int(found[2])
+
+
+def serve(server: Server, serving: Serving) -> None:
+    host, port = parse_address(serving.http or "")
+    if not (is_loopback(host) or serving.token or serving.oauth_issuer):
+        raise BadSetting(f"To listen on {host}, {HOW_TO_AUTHENTICATE}")
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise BadSetting(f"Cannot listen on {serving.http}: {error.strerror}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
+
+    url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}{ENDPOINT}"
+    if is_loopback(host) and not serving.public_url:
+        serving = msgspec.structs.replace(serving, public_url=url)
+    app = App(server, serving)
+    print(f"{server.name} is listening at {url}", file=sys.stderr, flush=True)
+    # After a clean shutdown uvicorn raises the signal again, which should be a normal exit.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    _Uvicorn(app).run([listener])
+
+
+class _Uvicorn(uvicorn.Server):
+    def __init__(self, app: App) -> None:
+        config = uvicorn.Config(
+            app,
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            ws="none",
+            timeout_keep_alive=75,  # longer than nginx keeps a connection, so nginx closes first
+            timeout_graceful_shutdown=GRACE_AT_SHUTDOWN + 2,
+        )
+        super().__init__(config)
+        self._app = app
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await asyncio.gather(
+            super().shutdown(sockets), self._app.finish_requests(GRACE_AT_SHUTDOWN)
+        )
