@@ -1,0 +1,157 @@
+"""Records as the structures that tools return, with every doubt about them in `notes`."""
+
+import time
+from collections.abc import Sequence
+from decimal import Decimal
+
+from msgspec.structs import asdict
+
+from quartet_orders.catalog import Catalog
+from quartet_orders.merging import MAX_NAMESAKES
+from quartet_orders.parcels import parcels_of
+from quartet_orders.records import AsWritten, NotADate, Problem, Record, order_key, shown_date
+from quartet_orders.results import Item, Order, OrderLine, OrderNotFound, OrderStatus, Parcel
+
+SAMPLE_NOTE = "SAMPLE DATA, not real orders. Start the server with --source to use your own."
+MAX_LISTED = 250  # items, and parcels, of one order
+# Elsewhere a line's price may already hold the tax, and adding it would count it twice.
+_TAX_ON_TOP = ("USD", "CAD")
+_UNSETTLED = "the file does not settle whether the day or the month comes first."
+_DATES = ("ordered_on", "shipped_on", "expected_delivery", "delivered_on", "cancelled_on")
+
+
+def order_status(catalog: Catalog, typed: str) -> OrderStatus:
+    records = catalog.find(typed)
+    if not records:
+        raise OrderNotFound(_not_found(catalog, typed))
+    # The more orders share the answer, the less of each fits in it.
+    shown = records[:MAX_NAMESAKES]
+    orders = [_order(catalog, record, MAX_LISTED // len(shown)) for record in shown]
+    if len(orders) == 1:
+        answer = OrderStatus(**asdict(orders[0]))
+    else:
+        several = f"{len(records)} different orders match. Ask which customer or shop is meant."
+        answer = OrderStatus(
+            order_id=typed.strip(),
+            status="unknown",
+            items=[],
+            source=", ".join(dict.fromkeys(order.source for order in orders)),
+            as_of=min(order.as_of for order in orders),
+            notes=[several],
+            matches=orders,
+        )
+    answer.notes = [*general_notes(catalog), *(answer.notes or ())] or None
+    return answer
+
+
+def order_line(record: Record) -> OrderLine:
+    head = record.rows[0]
+    return OrderLine(
+        order_id=head.order_id,
+        status=record.status,
+        ordered_on=shown_date(head.ordered_on),
+        customer=head.customer or head.other_name or None,
+        email=head.email or None,
+        total=head.total or (_sum(record, "line_total") if head.currency in _TAX_ON_TOP else None),
+        currency=head.currency or None,
+        source=record.origin.file,
+        as_of=as_of(record.origin.saved),
+    )
+
+
+def _order(catalog: Catalog, record: Record, most: int) -> Order:
+    head, parcels = record.rows[0], parcels_of(record)
+    first = next((parcel for parcel in parcels if parcel.tracking_number), None)
+    first = first or (parcels[0] if parcels else Parcel(carrier=head.carrier or None))
+    items = next(filter(None, map(_items, (record, *record.older))), [])
+    counts = [item.quantity for item in items] or [_count(head.quantity)]
+    from_labels_alone = record.origin.layout.kind == "shipments"
+    order = Order(
+        **asdict(order_line(record)),
+        shop_status=None if from_labels_alone else head.status or None,
+        payment=head.payment or None,
+        shipped_on=None if from_labels_alone else shown_date(head.shipped_on),
+        expected_delivery=shown_date(_expected(record)),
+        delivered_on=shown_date(head.delivered_on),
+        cancelled_on=shown_date(head.cancelled_on),
+        carrier=first.carrier,
+        tracking_number=first.tracking_number,
+        tracking_url=first.tracking_url,
+        parcels=parcels[:most] or None,
+        items=items[:most],
+        units=None if None in counts else round(sum(filter(None, counts)), 6),
+        subtotal=_sum(record, "line_price"),
+        refunded=head.refunded.lstrip("-") if head.refunded.strip("-0.") else None,
+    )
+    notes = [*record.notes, *_date_notes(record), *listed(catalog.problems_of(record.key), 5)]
+    if order.subtotal and not head.total:
+        notes.append("The export has no order total; these amounts are added up from its lines.")
+    if any(parcel.tracking_damaged for parcel in parcels):
+        notes.append("A spreadsheet damaged a tracking number, and its digits are lost.")
+    if max(len(items), len(parcels)) > most:
+        notes.append(f"Of {len(items)} items and {len(parcels)} parcels, {most} at most are shown.")
+    if record.labels and not from_labels_alone:
+        labels = record.labels[0].origin
+        notes.append(f"Shipment data is from {labels.file}, as of {as_of(labels.saved)}.")
+    order.notes = notes or None
+    return order
+
+
+def _items(record: Record) -> list[Item]:
+    rows = (row for row in record.rows if row.item)
+    return [Item(row.item, _count(row.quantity), row.item_status or None) for row in rows]
+
+
+def _count(quantity: str) -> int | float | None:
+    if not quantity:
+        return None
+    return float(quantity) if "." in quantity else int(quantity)
+
+
+def _sum(record: Record, field: str) -> str | None:
+    amounts = [getattr(row, field) for row in record.rows]
+    return f"{sum(map(Decimal, amounts)):f}" if all(amounts) else None
+
+
+def _expected(record: Record) -> str:
+    dates = (source.rows[0].expected_delivery for source in (record, *record.labels))
+    return next(filter(None, dates), "")
+
+
+def _date_notes(record: Record) -> list[str]:
+    rows = [source.rows[0] for source in (record, *record.labels)]
+    dates = (getattr(row, field) for row in rows for field in _DATES)
+    doubtful = dict.fromkeys(date for date in dates if isinstance(date, AsWritten))
+    return [
+        f'"{date}" is shown as written: '
+        + ("it is not a full date." if isinstance(date, NotADate) else _UNSETTLED)
+        for date in doubtful
+    ]
+
+
+def _not_found(catalog: Catalog, typed: str) -> str:
+    message = f'No order or tracking number "{typed}" among {len(catalog.oldest_first)} orders.'
+    hint = "Check the number, or search by customer with find_orders."
+    if catalog.sample:
+        return f"{message} {hint} {SAMPLE_NOTE}"
+    problems = catalog.problems_of(order_key(typed)) or catalog.problems()
+    age = f"The newest file is from {newest_as_of(catalog)}; a later order needs a new export."
+    return "\n".join([f"{message} {hint} {age}", *listed(problems, 5)])
+
+
+def general_notes(catalog: Catalog) -> list[str]:
+    """What every answer has to say."""
+    return [SAMPLE_NOTE] if catalog.sample else listed(catalog.troubles, 3)
+
+
+def listed(problems: Sequence[Problem], most: int) -> list[str]:
+    more = len(problems) - most
+    return [*map(str, problems[:most]), *([f"And {more} more problems."] if more > 0 else [])]
+
+
+def newest_as_of(catalog: Catalog) -> str:
+    return as_of(max(export.origin.saved for export in catalog.exports))
+
+
+def as_of(saved: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(saved, 0)))

@@ -1,0 +1,103 @@
+"""Rows into orders. Exports give an order one row or many, repeating its total or not."""
+
+from collections.abc import Iterable
+from operator import attrgetter
+
+from quartet_orders.merging import MAX_NAMESAKES, agreement
+from quartet_orders.parcels import is_damaged, tracking_numbers
+from quartet_orders.records import Export, Origin, Problem, Record, Row, order_key
+from quartet_orders.statuses import combined, status_of
+
+_WHOLE_ORDER = (
+    *("other_id", "internal_id", "status", "payment", "customer", "other_name", "email"),
+    *("ordered_on", "updated_on", "shipped_on", "expected_delivery", "delivered_on"),
+    *("cancelled_on", "total", "refunded", "currency"),
+)
+_whole_order = attrgetter(*_WHOLE_ORDER)
+_DAMAGE = "was damaged by a spreadsheet; export the file again and do not re-save it"
+_SEVERAL_STATUSES = "The rows of this order differ in status."
+_SEVERAL_TOTALS = "The rows of this order give different totals, so none is shown."
+
+
+def group(rows: Iterable[Row], origin: Origin) -> Export:
+    export = Export(origin, {}, 0)
+    record = None
+    for row in rows:
+        export.rows += 1
+        if key := order_key(row.order_id):
+            record = _place(row, key, export)
+        else:
+            record = _place_unnumbered(row, record, export)
+        if record and (row.tracking_number or row.other_id):
+            _index_other_numbers(row, record.key, export)
+    return export
+
+
+def _place(row: Row, key: str, export: Export) -> Record | None:
+    layout = export.origin.layout
+    if not key.isdigit() and is_damaged(key):
+        return _skip(row, export, f"the order number {_DAMAGE}")
+    namesakes = export.records.get(key, ())
+    for record in namesakes:
+        if layout.unique_numbers or agreement(record.rows[0], row) is not False:
+            _extend(record, row)
+            return record
+    if len(namesakes) == MAX_NAMESAKES:
+        return _skip(row, export, f"more than {MAX_NAMESAKES} orders share its number", key)
+    record = Record(key, status_of(row, layout), [row], export.origin)
+    export.records[key] = (*namesakes, record)
+    return record
+
+
+def _place_unnumbered(row: Row, above: Record | None, export: Export) -> Record | None:
+    if key := order_key(row.other_id):
+        row.order_id = row.other_id
+        return _place(row, key, export)
+    if export.origin.layout.kind == "shipments" and row.tracking_number:
+        # A label bought by hand. No typed number has a space in its key, so none can hit this.
+        return _place(row, f"label {order_key(row.tracking_number)}", export)
+    if above and row.item and not any(_whole_order(row)):  # the number is on its first row only
+        _extend(above, row)
+        return above
+    return _skip(row, export, "it has no order number")
+
+
+def _skip(row: Row, export: Export, cause: str, key: str = "") -> Record | None:
+    export.problems.append(Problem(export.origin.file, f"row skipped: {cause}.", row.line, key))
+    return None
+
+
+def _extend(record: Record, row: Row) -> None:
+    """Add a further row. What it says of the whole order fills gaps and is never added up."""
+    head, layout = record.rows[0], record.origin.layout
+    record.rows.append(row)
+    if layout.kind == "shipments":  # each row is a label of its own
+        return
+    if row.total and head.total and row.total != head.total:
+        _note(record, _SEVERAL_TOTALS)
+    for field, value in zip(_WHOLE_ORDER, _whole_order(row), strict=True):
+        if value and not getattr(head, field):
+            setattr(head, field, value)
+            if _SEVERAL_STATUSES not in record.notes:
+                record.status = status_of(head, layout)
+    if _SEVERAL_TOTALS in record.notes:
+        head.total = ""
+    if row.status and row.status != head.status and status_of(row, layout) != record.status:
+        record.status = combined([record.status, status_of(row, layout)])
+        _note(record, _SEVERAL_STATUSES)
+
+
+def _note(record: Record, note: str) -> None:
+    if note not in record.notes:
+        record.notes += (note,)
+
+
+def _index_other_numbers(row: Row, key: str, export: Export) -> None:
+    if row.other_id and row.other_id != row.order_id:
+        export.other_keys.append((order_key(row.other_id), key))
+    for number in tracking_numbers(row.tracking_number):
+        if is_damaged(number):
+            cause = f"the tracking number {_DAMAGE}."
+            export.problems.append(Problem(export.origin.file, cause, row.line, key))
+        else:
+            export.other_keys.append((order_key(number), key))

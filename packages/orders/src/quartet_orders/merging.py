@@ -1,0 +1,141 @@
+"""Which entries with one order number are one order, which is newest, and whose a label is."""
+
+import functools
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from quartet_orders.parcels import is_damaged, parcels_of
+from quartet_orders.records import Record, Row, day_of, folded
+from quartet_orders.statuses import STATUSES, WAITING, bare_word
+
+MAX_NAMESAKES = 20  # orders with one number that are told apart and shown
+_COPIED_TOGETHER_SECONDS = 2
+_MOVING = ("delivered", "intransit", "outfordelivery")
+# An order keeps these for life, so an older export may supply one that the newest lacks.
+_LASTING = ("customer", "email", "ordered_on", "total", "currency")
+
+
+def agreement(a: Row, b: Row) -> bool | None:
+    """Whether two rows with one order number are one order; None if nothing in them tells."""
+    if a.internal_id == b.internal_id != "" and not is_damaged(a.internal_id):
+        return True
+    ids = [row.internal_id for row in (a, b) if row.internal_id and not is_damaged(row.internal_id)]
+    verdicts = (
+        _alike(a.email, b.email),
+        _alike(a.customer, b.customer),
+        _alike(day_of(a.ordered_on), day_of(b.ordered_on)),
+    )
+    if len(ids) == 2 or False in verdicts:
+        return False
+    return True if True in verdicts else None
+
+
+def _alike(a: str, b: str) -> bool | None:
+    return (a == b or folded(a) == folded(b)) if a and b else None
+
+
+def same_order(a: Record, b: Record) -> bool:
+    ours, theirs = a.origin.layout, b.origin.layout
+    if a.origin is b.origin or (ours.platform or ours.name) != (theirs.platform or theirs.name):
+        return False
+    if ours.unique_numbers:
+        return True
+    verdict = agreement(a.rows[0], b.rows[0])
+    return a.origin.folder == b.origin.folder if verdict is None else verdict
+
+
+def merge(entries: Sequence[Record]) -> tuple[Record, ...]:
+    """Every export's entries for one number, as the distinct orders that they describe."""
+    histories: list[list[Record]] = []
+    labels = []
+    for entry in sorted(entries, key=functools.cmp_to_key(_compare_age), reverse=True):
+        if entry.origin.layout.kind == "shipments":
+            labels.append(entry)
+            continue
+        for history in histories[:MAX_NAMESAKES]:
+            if same_order(history[0], entry) and history[-1].origin is not entry.origin:
+                history.append(entry)
+                break
+        else:
+            histories.append([entry])
+    orders = [_newest(*history) for history in histories]
+    return _join(orders, labels) if labels else tuple(orders)
+
+
+def _compare_age(a: Record, b: Record) -> int:
+    ours, theirs = a.rows[0].updated_on, b.rows[0].updated_on
+    if ours != theirs and day_of(ours) and day_of(theirs):
+        return 1 if ours > theirs else -1
+    gap = a.origin.saved - b.origin.saved
+    # Copying a folder gives its files one time, in any order; but orders only move forward.
+    if abs(gap) < _COPIED_TOGETHER_SECONDS and a.status != b.status:
+        return STATUSES.index(a.status) - STATUSES.index(b.status)
+    return (gap > 0) - (gap < 0)
+
+
+def _newest(newest: Record, *older: Record) -> Record:
+    if not older:
+        return newest
+    head, notes = newest.rows[0], newest.notes
+    for field in _LASTING:
+        if not getattr(head, field):
+            known = next(filter(None, (getattr(record.rows[0], field) for record in older)), "")
+            head = replace(head, **{field: known}) if known else head
+    previous = older[0]
+    went_back = STATUSES.index(previous.status) > STATUSES.index(newest.status)
+    unproven = not newest.origin.layout.unique_numbers and not agreement(head, previous.rows[0])
+    if went_back or (unproven and previous.status != newest.status):
+        notes += (f"An older file, {previous.origin.file}, has this number as {previous.status}.",)
+    return replace(newest, rows=[head, *newest.rows[1:]], older=older, notes=notes)
+
+
+def _join(orders: list[Record], labels: list[Record]) -> tuple[Record, ...]:
+    """Give each label to its order. One that fits no order, or several, is shown by itself."""
+    owned: list[list[Record]] = [[] for _ in orders]
+    strays: list[list[Record]] = []
+    for label in labels:
+        fits = {n: _fit(order, label) for n, order in enumerate(orders[:MAX_NAMESAKES])}
+        owners = [n for n in fits if fits[n]] or [n for n in fits if fits[n] is None]
+        if len(owners) == 1:
+            owned[owners[0]].append(label)
+            continue
+        for group in strays[:MAX_NAMESAKES]:
+            if _fit(group[0], label) is not False:
+                group.append(label)
+                break
+        else:
+            strays.append([label])
+    note = "Known only from a shipment export, which does not say what else was ordered."
+    if orders:
+        note = "A label with this order number that could not be tied to one order."
+    alone = [
+        _with_labels(replace(g[0], status=g[0].origin.layout.default_status, notes=(note,)), g)
+        for g in strays
+    ]
+    return (*map(_with_labels, orders, owned), *filter(parcels_of, alone))
+
+
+def _fit(order: Record, label: Record) -> bool | None:
+    """Whether a label is this order's; None if nothing but the number speaks for it."""
+    ours, theirs = order.rows[0], label.rows[0]
+    email = _alike(ours.email, theirs.email)
+    if email or any(_alike(name, theirs.customer) for name in (ours.customer, ours.other_name)):
+        return True
+    return email  # a different name alone proves nothing: it may be a gift
+
+
+def _with_labels(order: Record, labels: list[Record]) -> Record:
+    order = replace(order, labels=tuple(labels))
+    scans = [bare_word(parcel.tracking_status or "") for parcel in parcels_of(order)]
+    # Buying a label ships nothing; only the carrier's word moves an order on.
+    if not any(scan.startswith(_MOVING) for scan in scans):
+        return order
+    from_labels_alone = order.origin.layout.kind == "shipments"
+    if order.status == "shipped" or from_labels_alone:
+        arrived = all(scan.startswith("delivered") for scan in scans)
+        order.status = "delivered" if arrived else "shipped"
+    elif order.status in ("unknown", *WAITING) and order.status != "partially_shipped":
+        order.notes += (f"The carrier has a parcel, but the order export says {order.status}.",)
+        order.status = "shipped"
+    return order

@@ -1,0 +1,105 @@
+"""Dates in any spelling as ISO text, a whole column at a time.
+
+03/04/26 cannot be read alone, but a 25/04/26 anywhere in its column settles it. Times stay as
+the shop's clock showed them, so that an order keeps the day that its customer knows.
+"""
+
+import functools
+import re
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
+
+from dateutil import parser  # type: ignore[import-untyped]
+
+from quartet_orders.records import AsWritten, NotADate
+
+_NUMERIC = re.compile(r"(?<![\d./-])(\d\d?)[./ -] ?(\d\d?)[./ -] ?(\d{4}|\d\d)(?![\d:])")
+_CLOCK = re.compile(
+    r"(?:T|,? (?:at )?)(\d\d?)(:\d\d)(:\d\d)?(?:\.\d+)?(?: ?([ap])\.?m\.?)?"
+    r"(?: ?(?:Z|UTC|Uhr|[A-Z]{2,3}T))?(?: ?[+-]\d\d:?\d\d)?",
+    re.I | re.A,
+)
+_ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?: [+-]\d{4})?", re.A)
+_YEAR_FIRST = re.compile(r"\d{4}[./-]\d\d?[./-]\d\d?")
+_NAMED_MONTH = re.compile(
+    r"(?:[a-z]{3,9},? )?"  # the weekday
+    r"(?:\d\d?(?:st|nd|rd|th)?[ ./-]*[a-z]{3,9}[ .,/-]*(?:\d{4}|\d\d)"  # 10-Dez-25
+    r"|[a-z]{3,9}[ ./-]+\d\d?(?:st|nd|rd|th)?[ .,/-]+\d{4}"  # Sep 8, 2026
+    r"|[a-z]{3}-\d\d-\d\d)"  # Sep-08-26
+)
+_SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")  # spreadsheets' days since 1900: 1982 to 2091
+_GERMAN_MONTHS = {"mär": "mar", "mrz": "mar", "mai": "may", "okt": "oct", "dez": "dec"}
+_MONTH = re.compile(r"\b(jan|feb|mär|mrz|mai|jun|jul|okt|dez)(?:uar|ruar|z|i|ober|ember)?\b")
+
+
+def orders_seen(cells: Iterable[str]) -> set[bool]:
+    """Holds True if some date can only be day first, and False if some can only be month first."""
+    numeric = filter(None, map(_NUMERIC.search, {c for c in cells if not c[:4].isdigit()}))
+    pairs = {(int(found[1]), int(found[2])) for found in numeric}
+    return {a > b for a, b in pairs if 0 < min(a, b) <= 12 < max(a, b) <= 31}
+
+
+def read_dates(cells: list[str], day_first: bool | None, *, with_time: bool) -> list[str]:
+    read_day = functools.cache(functools.partial(_read_day, day_first=day_first))
+
+    @functools.lru_cache(maxsize=256)
+    def read(cell: str) -> str:
+        text, clock = (cell[:10], cell[10:19]) if _ISO_MOMENT.fullmatch(cell) else _split(cell)
+        day = read_day(text)
+        if isinstance(day, AsWritten):
+            return type(day)(cell)
+        return day + clock if with_time else day
+
+    return [cell and read(cell) for cell in cells]
+
+
+def _split(cell: str) -> tuple[str, str]:
+    """A cell's date, and its time as " HH:MM:SS" if it has one."""
+    if not (clock := _CLOCK.search(cell)):
+        return cell, ""
+    hour = int(clock[1])
+    if clock[4]:
+        hour = hour % 12 + (12 if clock[4] in "pP" else 0)
+    return cell[: clock.start()] + cell[clock.end() :], f" {hour:02}{clock[2]}{clock[3] or ':00'}"
+
+
+def _read_day(text: str, day_first: bool | None) -> str:
+    try:
+        if _SERIAL.fullmatch(text):
+            return str(date(1899, 12, 30) + timedelta(int(text[:5])))
+        if numeric := _NUMERIC.search(text):
+            return _read_numeric(text, numeric, day_first)
+        return str(date.fromisoformat(text) if _is_iso(text) else _read_spelt(text))
+    except (ValueError, ArithmeticError):
+        return NotADate(text)
+
+
+def _is_iso(text: str) -> bool:
+    return re.fullmatch(r"(19|20)\d\d-?\d\d-?\d\d", text) is not None
+
+
+def _read_numeric(text: str, numeric: re.Match[str], day_first: bool | None) -> str:
+    if not re.fullmatch(r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)?[ ,.]*", _rest(text, numeric)):
+        raise ValueError("a remark that holds a date")
+    a, b, year = map(int, numeric.groups())
+    if max(a, b) > 12 or a == b:
+        day_first = a > b
+    month, day = (b, a) if day_first else (a, b)
+    found = date(year + 2000 if year < 100 else year, month, day)
+    return AsWritten(text) if day_first is None else str(found)
+
+
+def _rest(text: str, found: re.Match[str]) -> str:
+    return text.replace(found[0], "", 1).lower()
+
+
+def _read_spelt(text: str) -> date:
+    """A date with its month in letters or its year first."""
+    english = _MONTH.sub(lambda month: _GERMAN_MONTHS.get(month[1], month[1]), text.lower())
+    # dateutil would make a date of a range such as "3-5 Oct", so only clear shapes reach it.
+    if not _YEAR_FIRST.fullmatch(english) and not _NAMED_MONTH.fullmatch(english):
+        raise ValueError("not one whole date")
+    found: datetime = parser.parse(english, default=datetime(1, 1, 1), ignoretz=True)
+    if found.year < 1900:
+        raise ValueError("no year")
+    return found.date()
