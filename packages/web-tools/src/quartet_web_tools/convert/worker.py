@@ -1,0 +1,53 @@
+"""The converter process: reads a download from stdin, writes the outcome, until stdin closes."""
+
+import faulthandler
+import importlib
+import sys
+import traceback
+from types import ModuleType
+
+import msgspec
+
+from quartet_web_tools.convert.documents import Converted, Download, Failure, Kind, frame
+from quartet_web_tools.errors import WebError
+
+MAX_MEMORY_BYTES = 1_000_000_000
+
+
+def converter_for(kind: Kind) -> ModuleType:
+    """This process's one deferred import: most never need PDFium or Pillow."""
+    return importlib.import_module(f"quartet_web_tools.convert.{kind}")
+
+
+def convert(download: Download) -> Converted | Failure:
+    try:
+        converted: Converted = converter_for(download.kind).convert(download)
+    except WebError as error:
+        return Failure(str(error))
+    except MemoryError:
+        return Failure("It needs too much memory to convert.")
+    except Exception:
+        return Failure("It could not be converted.", traceback.format_exc())
+    return converted
+
+
+def main(timeout: float) -> None:
+    if sys.platform == "linux":  # the only system that enforces this limit
+        import resource
+
+        _, hard_limit = resource.getrlimit(resource.RLIMIT_DATA)
+        if not 0 <= hard_limit < MAX_MEMORY_BYTES:
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, hard_limit))
+    downloads, outcomes = sys.stdin.buffer, sys.stdout.buffer
+    sys.stdout = sys.stderr  # so that a library's print cannot corrupt the pipe
+    converter_for("html")  # load it while the first page is still downloading
+    while size := int.from_bytes(downloads.read(4)):
+        # The server stops us when time is up. This ends a runaway if the server itself was killed.
+        faulthandler.dump_traceback_later(timeout + 1, exit=True)
+        outcomes.write(frame(convert(msgspec.msgpack.decode(downloads.read(size), type=Download))))
+        outcomes.flush()
+        faulthandler.cancel_dump_traceback_later()
+
+
+if __name__ == "__main__":
+    main(timeout=float(sys.argv[1]))

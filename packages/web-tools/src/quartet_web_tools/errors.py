@@ -1,0 +1,5 @@
+"""The one error that this package expects. Its text is written for the model to act on."""
+
+
+class WebError(Exception):
+    """A search or a fetch failed for a reason that is not a bug of ours."""

@@ -1,0 +1,100 @@
+"""One whole fetch: ask robots.txt, download, convert, and start again at each redirect."""
+
+import asyncio
+from contextlib import AsyncExitStack, aclosing
+
+import httpx
+
+from quartet_web_tools.convert import kinds
+from quartet_web_tools.convert.documents import (
+    MAX_MEDIA_BYTES,
+    Converted,
+    Document,
+    Download,
+    Kind,
+    Media,
+    Redirect,
+)
+from quartet_web_tools.convert.pool import LARGE_BYTES, Converters
+from quartet_web_tools.errors import WebError
+from quartet_web_tools.fetch.robots import Robots
+from quartet_web_tools.net import body
+from quartet_web_tools.net.network import Network
+from quartet_web_tools.net.urls import follow, shown
+
+MAX_REDIRECTS = 20
+MAX_LARGE_DOWNLOADS = 3
+HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
+_ADVICE = {
+    401: "The page needs a login.",
+    403: "The site refuses this reader, or the page needs a login.",
+    429: "The site asks for fewer requests; try again later.",
+}
+
+
+class Fetcher:
+    def __init__(self, network: Network, robots: Robots | None, converters: Converters) -> None:
+        self._network = network
+        self._robots = robots
+        self._converters = converters
+        self._large_downloads = asyncio.Semaphore(MAX_LARGE_DOWNLOADS)
+
+    async def fetch(self, first_url: httpx.URL, raw: bool) -> Document | Media:
+        await self._converters.warm_up()
+        url = first_url
+        cookies = httpx.Cookies()  # some sites set one and redirect to see whether it comes back
+        for _ in range(MAX_REDIRECTS + 1):
+            if self._robots:
+                await self._robots.check(url)
+            outcome = await self._visit(url, raw, cookies)
+            if not isinstance(outcome, Redirect):
+                return outcome
+            url = follow(url, outcome.location)
+        raise WebError(f"{shown(first_url)} redirects more than {MAX_REDIRECTS} times.")
+
+    async def _visit(self, url: httpx.URL, raw: bool, cookies: httpx.Cookies) -> Converted:
+        async with AsyncExitStack() as until_converted:
+            async with self._network.get(url, HEADERS, cookies) as response:
+                if "set-cookie" in response.headers:
+                    cookies.extract_cookies(response)
+                if response.has_redirect_location:
+                    return Redirect(response.headers["location"])
+                if not response.is_success:
+                    raise _status_error(url, response.status_code)
+                content_type = response.headers.get("content-type", "")
+                kind, content = await self._download(response, content_type, until_converted)
+            if kind == "audio":
+                return Media(shown(url), kinds.audio_type(content_type, content) or "", content)
+            kind = "text" if raw and kind == "html" else kind
+            return await self._converters.convert(Download(shown(url), kind, content_type, content))
+
+    async def _download(
+        self, response: httpx.Response, content_type: str, until_converted: AsyncExitStack
+    ) -> tuple[Kind, bytes]:
+        """The body and its kind. One that we could not use is dropped as soon as that shows."""
+        length = response.headers.get("content-length", "")
+        if length.isdecimal() and int(length) > body.MAX_BYTES:
+            raise body.too_large()
+        content = bytearray()
+        kind = None
+        async with aclosing(body.pieces(response)) as pieces:
+            async for piece in pieces:
+                # Large bodies take turns, which bounds memory and leaves usual pages unhindered.
+                if len(content) <= LARGE_BYTES < len(content) + len(piece):
+                    await until_converted.enter_async_context(self._large_downloads)
+                content += piece
+                if kind is None and len(content) >= kinds.SNIFF_BYTES:
+                    kind = kinds.kind_of(content_type, bytes(content[: kinds.SNIFF_BYTES]))
+                if kind == "audio" and len(content) > MAX_MEDIA_BYTES:
+                    raise WebError(
+                        f"The audio is larger than {MAX_MEDIA_BYTES // 1000} kB, "
+                        "the most that fits in a result."
+                    )
+        if not content:
+            raise WebError(f"The site answered HTTP {response.status_code} with no content.")
+        return kind or kinds.kind_of(content_type, bytes(content)), bytes(content)
+
+
+def _status_error(url: httpx.URL, status: int) -> WebError:
+    name = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
+    return WebError(f"{shown(url)} answered {name}. {_ADVICE.get(status, '')}".strip())

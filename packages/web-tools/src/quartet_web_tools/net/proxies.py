@@ -1,0 +1,40 @@
+"""Which proxy, if any, a request goes through."""
+
+import urllib.request
+
+import httpx
+
+from quartet_web_tools.errors import WebError
+from quartet_web_tools.net.guard import literal_address
+
+
+class Proxies:
+    """`--proxy-url` carries everything. Without it, the system's settings apply."""
+
+    def __init__(self, proxy_url: str | None) -> None:
+        self._chosen = proxy_url
+        self._system = urllib.request.getproxies()
+
+    def for_url(self, url: httpx.URL) -> str | None:
+        if self._chosen:
+            return self._chosen
+        proxy = self._system.get(url.scheme) or self._system.get("all")
+        if not proxy or _is_loopback(url.raw_host.decode()):  # a proxy's loopback is not ours
+            return None
+        return None if urllib.request.proxy_bypass(url.netloc.decode()) else proxy
+
+
+def parse_proxy(text: str) -> httpx.Proxy:
+    try:
+        return httpx.Proxy(text if "://" in text else f"http://{text}")
+    except (httpx.InvalidURL, ValueError):
+        # The text is left out of the message because it may hold a password.
+        raise WebError(
+            "The proxy setting is not an http://, https:// or socks5:// URL. "
+            "Check --proxy-url, HTTPS_PROXY, HTTP_PROXY and ALL_PROXY."
+        ) from None
+
+
+def _is_loopback(host: str) -> bool:
+    address = literal_address(host)
+    return address.is_loopback if address else host == "localhost"
