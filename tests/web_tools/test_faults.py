@@ -1,0 +1,173 @@
+"""Sites that are broken, endless or hostile, and converters that die."""
+
+import asyncio
+import gzip
+import os
+import random
+import socket
+import struct
+import zlib
+
+import httpx
+import psutil
+import pytest
+
+from quartet_web_tools.convert import pool
+from quartet_web_tools.errors import WebError
+from quartet_web_tools.net.body import MAX_BYTES, read_start
+from tests.support import fuzz_count
+from tests.web_tools.loopback import Endless, page, text, wire
+from tests.web_tools.samples import gzip_bomb, prose
+
+OK = b"HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n"
+
+
+def encoded(body, encoding="gzip"):
+    return page(body, "text/plain", headers={"Content-Encoding": encoding})
+
+
+def reset(exchange):
+    linger = struct.pack("hh" if os.name == "nt" else "ii", 1, 0)
+    exchange.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, linger)
+    os.close(exchange.connection.detach()) if os.name != "nt" else exchange.connection.close()
+    exchange.close_connection = True
+
+
+def workers():
+    found = []
+    for child in psutil.Process().children():
+        try:
+            if "quartet_web_tools.convert.worker" in child.cmdline():
+                found.append(child)
+        except psutil.Error:
+            continue  # it has just ended
+    return found
+
+
+async def until(condition):
+    async with asyncio.timeout(30):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+async def test_a_broken_reply_is_an_error_and_never_half_a_page(site, serve):
+    packed = gzip.compress(prose(5000).encode())
+    cases = [
+        (wire(OK + b"Content-Length: 5000\r\n\r\nonly this"), "cut short"),
+        (wire(OK + b"Transfer-Encoding: chunked\r\n\r\n5\r\nhello\r\n"), "cut short"),
+        (wire(b"SSH-2.0-Sample\r\n\r\n"), "not valid HTTP"),
+        (wire(b""), "cut short"),
+        (reset, "cut short"),
+        (Endless(b"X-Filler: " + b"x" * 9000 + b"\r\n", pause=0, head=OK), "not valid HTTP"),
+        (encoded(packed[:-200]), "cut short"),
+        (encoded(packed[:-8] + bytes(8)), "corrupt"),
+        (encoded(gzip.compress(packed), "gzip, gzip"), "one layer"),
+        (encoded(b"\x0b\x00\x80", "br"), "Content-Encoding: br"),
+        (encoded(gzip_bomb(500)), "limit of 25 MB"),
+        (Endless(b"x" * 500_000, pause=0), "limit of 25 MB"),
+        (wire(OK + b"Content-Length: 25000001\r\n\r\n"), "limit of 25 MB"),
+        (page("<div>" * 100_000 + "deep"), "deep"),
+    ]
+    async with serve() as tools:
+        for route, cause in cases:
+            assert cause in await tools.fetch_error(site.add("/", route))
+        assert await tools.body(site.add("/", text("still serving"))) == "still serving"
+
+
+async def test_the_size_limit(site, serve):
+    async with serve() as tools:
+        url = site.add("/", encoded(gzip.compress(b"x" * MAX_BYTES, 1)))
+        assert f"of {MAX_BYTES}" in await tools.fetch(url)
+        url = site.add("/", encoded(gzip.compress(b"x" * (MAX_BYTES + 1), 1)))
+        assert "limit of 25 MB" in await tools.fetch_error(url)
+
+
+async def test_an_unknown_name_and_a_closed_port(serve):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        async with serve(timeout=10) as tools:
+            assert "name was not found" in await tools.fetch_error("http://unknown.invalid/")
+            error = await tools.fetch_error(f"http://127.0.0.1:{closed.getsockname()[1]}/")
+    assert "Could not connect" in error or "timed out" in error  # macOS stays silent
+
+
+@pytest.mark.parametrize("path", ["/", "/robots.txt"])
+@pytest.mark.parametrize("head", [OK + b"\r\n", OK], ids=["in the body", "in the headers"])
+async def test_an_endless_drip_times_out(site, serve, path, head):
+    site.add(path, Endless(head=head))
+    async with serve(timeout=0.3) as tools:
+        assert "timed out after 0.3 seconds" in await tools.fetch_error(site.url)
+
+
+async def test_a_drip_stalls_nothing_and_cancelling_stops_it(site, serve):
+    drip = Endless()
+    async with serve(timeout=120) as tools:
+        slow = asyncio.create_task(tools.fetch(site.add("/slow", drip)))
+        await until(drip.started.is_set)
+        assert await tools.body(site.add("/", text("quick"))) == "quick"
+        assert not drip.dropped.is_set()
+        slow.cancel()
+        await until(drip.dropped.is_set)
+
+
+async def test_stuck_converters_stall_nothing_and_cancelling_kills_them(site, serve):
+    url = site.add("/", text("hello"))
+    async with serve(timeout=120) as tools:
+        await asyncio.gather(*(tools.fetch(url) for _ in range(4)))
+        stuck = workers()
+        for worker in stuck:
+            worker.suspend()  # as good as a page that takes for ever
+        calls = [asyncio.create_task(tools.body(url)) for _ in range(len(stuck) + 1)]
+        done, waiting = await asyncio.wait(calls, return_when=asyncio.FIRST_COMPLETED)
+        assert [call.result() for call in done] == ["hello"]
+        for call in waiting:
+            call.cancel()
+        await until(lambda: not any(worker.is_running() for worker in stuck))
+
+
+async def test_a_converter_that_crashes_costs_one_page(site, serve):
+    url = site.add("/", text("hello"))
+    async with serve() as tools:
+        await tools.fetch(url)
+        [worker] = workers()
+        worker.suspend()
+        call = asyncio.create_task(tools.fetch_error(url))
+        await asyncio.sleep(1)  # for the page to reach it
+        worker.kill()
+        assert "crashed the converter" in await call
+        assert await tools.body(url) == "hello"
+
+
+async def test_converters_end_when_idle_and_when_the_server_does(site, serve, monkeypatch):
+    url = site.add("/", text("hello"))
+    async with serve() as tools:
+        await tools.fetch(url)
+        assert workers()
+        monkeypatch.setattr(pool, "IDLE_SECONDS", 0.05)
+        await tools.fetch(url)
+        await until(lambda: not workers())
+        monkeypatch.setattr(pool, "IDLE_SECONDS", 120)
+        assert await tools.body(url) == "hello"
+    assert not workers()
+
+
+async def test_fuzz_a_compressed_body_is_read_whole_or_refused_however_it_arrives():
+    rng = random.Random(5)
+
+    async def arriving(data):
+        while data:
+            size = rng.choice([1, 2, 7, 100])
+            yield data[:size]
+            data = data[size:]
+
+    for _ in range(fuzz_count(500)):
+        original = prose(rng.randrange(30), rng.random()).encode()
+        packed = zlib.compress(original, wbits=rng.choice([31, 15, -15]))
+        whole = rng.random() < 0.5
+        sent = packed if whole else packed[: rng.randrange(1, len(packed))]
+        response = httpx.Response(200, headers={"Content-Encoding": "gzip"}, content=arriving(sent))
+        if whole:
+            assert await read_start(response, 10_000) == original
+        else:
+            with pytest.raises(WebError, match="cut short"):
+                await read_start(response, 10_000)
