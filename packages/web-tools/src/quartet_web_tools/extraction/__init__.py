@@ -1,33 +1,11 @@
-"""An HTML page's main content as Markdown."""
+"""An HTML page's main content as Markdown. docs/extraction.md explains the method.
 
-from dataclasses import dataclass
-from urllib.parse import urljoin
+The steps, a file each: `nesting` refuses what cannot be parsed in time, `cleanup` removes
+what is never seen, `blocks` cuts up the text, `model` scores each block from its `hints` and
+`features`, `selection` keeps the best, and `markdown` writes what is left.
+"""
 
-from html_to_markdown import convert
-from selectolax.lexbor import LexborHTMLParser
+from quartet_web_tools.extraction.errors import UnreadablePage
+from quartet_web_tools.extraction.page import Extracted, extract
 
-
-class UnreadablePage(Exception):
-    """The page has nothing that can be read. The message says why."""
-
-
-@dataclass(frozen=True)
-class Extracted:
-    title: str
-    markdown: str
-    redirect: str | None = None
-
-
-def extract(html: str, url: str) -> Extracted:
-    page = LexborHTMLParser(html)
-    title = page.css_first("title")
-    name = title.text().strip() if title else ""
-    if refresh := page.css_first("meta[http-equiv=refresh i][content*='url=' i]"):
-        target = (refresh.attributes["content"] or "").split("=", 1)[1]
-        return Extracted(name, "", urljoin(url, target.strip("'\" ")))
-    page.strip_tags(["script", "style", "nav", "footer"])
-    main = page.css_first("main") or page.body
-    markdown = (convert(main.html or "").content or "").strip() if main else ""
-    if not markdown:
-        raise UnreadablePage("The page has no text.")
-    return Extracted(name, markdown)
+__all__ = ["Extracted", "UnreadablePage", "extract"]

@@ -1,0 +1,126 @@
+"""Describe each block by numbers: its text, the boxes around it and its place in the page.
+
+The model is trained on exactly these rows: after a change, run bench/extraction_train.py.
+
+"Mass" is the amount of text that the hints expect to be content. It lets a block be judged
+by its company: a short line in the box that holds most of the mass is content too.
+"""
+
+import math
+from collections import Counter
+from itertools import accumulate
+from typing import NamedTuple
+
+from quartet_web_tools.extraction.blocks import Outline
+from quartet_web_tools.extraction.hints import Hints
+from quartet_web_tools.extraction.tags import HEADING_LEVELS, MARGIN_TAGS
+
+Row = tuple[float, ...]
+_KINDS = {**HEADING_LEVELS, "p": 8, "pre": 9, "table": 10, "blockquote": 11, "ul": 12, "ol": 12}
+_SENTENCE_ENDS = tuple('.!?:"”。！？।؟')
+_LINK_DISCOUNT = 0.7
+
+
+def features_of(outline: Outline, hints: Hints) -> list[Row]:
+    blocks = outline.blocks
+    odds = [hints.path[b.box.number] + text for b, text in zip(blocks, hints.text, strict=True)]
+    repeats = Counter(block.text for block in blocks)
+    masses = [
+        probability(odd) * (block.size - _LINK_DISCOUNT * block.link_size) / repeats[block.text]
+        for block, odd in zip(blocks, odds, strict=True)
+    ]
+    surroundings = _describe_boxes(outline, hints, masses)
+    total_mass = sum(masses)
+    progress = [mass / total_mass for mass in accumulate(masses, initial=0.0)]
+
+    rows = []
+    seen = set()
+    heading_odds = closing_odds = 0.0
+    for index, block in enumerate(blocks):
+        if block.box.tag in HEADING_LEVELS:
+            heading_odds = odds[index]
+            if progress[index] > 0.3:  # little that follows "Related posts" is content
+                closing_odds = min(closing_odds, hints.text[index])
+        rows.append(
+            (
+                block.size,
+                block.link_size / block.size,
+                block.size / len(block.nodes),
+                _KINDS.get(block.box.tag, 7),
+                block.text.endswith(_SENTENCE_ENDS),
+                block.text in seen,
+                odds[index],
+                hints.text[index],
+                heading_odds,
+                closing_odds,
+                index - outline.headline,
+                progress[index],
+                progress[index] - progress[outline.headline],
+                *surroundings[block.box.number],
+            )
+        )
+        seen.add(block.text)
+    return rows
+
+
+def probability(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds)) if log_odds > -30 else 1e-13
+
+
+class _Place(NamedTuple):
+    """Where a box is. The trunk is the chain of boxes that each hold over half the mass."""
+
+    group: Row  # the nearest box around it that holds other blocks too
+    branch: Row  # the box by which it leaves the trunk
+    fork_share: float  # of the mass, in the trunk's box where it leaves
+    headline_share: float  # of the mass, in the nearest box that also holds the headline
+    in_margin: bool
+
+
+def _describe_boxes(outline: Outline, hints: Hints, masses: list[float]) -> dict[int, Row]:
+    """The part of a row that all blocks of one box share, by the box's number."""
+    blocks, boxes = outline.blocks, outline.boxes
+    mass = outline.totals(masses)
+    size = outline.totals(block.size for block in blocks)
+    links = outline.totals(block.link_size for block in blocks)
+    count = outline.totals(1 for _ in blocks)
+    wording = outline.totals(hints.text)
+    around_headline = {box.number for box in blocks[outline.headline].box.lineage()}
+
+    # Boxes cut from one template, such as a thread's posts or a shop's cards, share a fate.
+    templates = [(box.tag, box.names, box.parent and box.parent.names) for box in boxes]
+    kin: dict[object, list[float]] = {}
+    for template, box_mass, box_size in zip(templates, mass, size, strict=True):
+        totals = kin.setdefault(template, [0, 0, 0])
+        totals[0] += 1
+        totals[1] += box_mass
+        totals[2] += box_size
+
+    def summary(n: int) -> Row:
+        ratios = mass[n] / mass[0], mass[n] / size[n], links[n] / size[n], wording[n] / count[n]
+        return (*ratios, count[n], kin[templates[n]][0], hints.path[n])
+
+    places = [_Place(summary(0), summary(0), 1, 1, False)]
+    for box in boxes[1:]:
+        assert box.parent
+        n, parent = box.number, box.parent.number
+        place = places[parent]
+        on_trunk = mass[parent] > mass[0] / 2
+        if count[n] < count[parent] or box.tag in MARGIN_TAGS:  # else it is only a wrapper
+            place = _Place(
+                summary(parent) if count[n] == 1 < count[parent] else place.group,
+                summary(n) if on_trunk else place.branch,
+                mass[parent] / mass[0] if on_trunk else place.fork_share,
+                mass[n] / mass[0] if n in around_headline else place.headline_share,
+                place.in_margin or box.tag in MARGIN_TAGS,
+            )
+        places.append(place)
+
+    page = size[0], mass[0] / size[0], links[0] / size[0]
+    rows = {}
+    for n in {block.box.number for block in blocks}:
+        group, branch, *position = places[n]
+        copies, kin_mass, kin_size = kin[templates[n]]
+        family = copies, kin_mass / mass[0], kin_mass / kin_size
+        rows[n] = (*(group if count[n] == 1 else summary(n)), *branch, *position, *family, *page)
+    return rows

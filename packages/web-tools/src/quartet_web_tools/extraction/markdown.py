@@ -1,0 +1,261 @@
+"""Write a pruned page as Markdown.
+
+An element becomes pieces: plain strings, which run on into a paragraph, and finished blocks.
+Text is escaped only where it would pass for structure, since a model reads the result.
+"""
+
+import re
+from collections.abc import Callable
+
+from selectolax.lexbor import LexborNode
+
+from quartet_web_tools.extraction.callouts import callout_label
+from quartet_web_tools.extraction.code import write_code_block, write_code_span
+from quartet_web_tools.extraction.links import Links
+from quartet_web_tools.extraction.tables import is_data_table, write_table
+from quartet_web_tools.extraction.tags import BLOCK_TAGS, HEADING_LEVELS
+
+_DEEPEST = 24  # lists, quotes and emphasis inside each other; deeper ones give only their text
+_MARKS = {
+    **dict.fromkeys(("b", "strong"), ("**", "**")),
+    **dict.fromkeys(("i", "em"), ("*", "*")),
+    **dict.fromkeys(("s", "del", "strike"), ("~~", "~~")),
+    "sup": ("<sup>", "</sup>"),  # Markdown has no mark for these, and 10⁶ is not 106
+    "sub": ("<sub>", "</sub>"),
+    "q": ("“", "”"),
+}
+_LINE_BREAK = "\0"  # stands for <br> until white space is collapsed; the parser lets no NUL in
+_FALSE_STRUCTURE = re.compile(r"^(?=#{1,6}(?: |$)|>|```(?!.*`)|~~~|[-=]+$)", re.MULTILINE)
+_LIST_START = re.compile(r"(?:-|1\.) ")
+_LINE = re.compile(r"(?!!\[)(#+ |- |)(.+)")
+_PERMALINKS = {"", "#", "¶", "§", "🔗", "\u200b", "↩", "↩︎"}
+_SHORTEST_QUESTION = 20  # characters; a shorter button is a control, not an accordion's title
+
+
+class _Block(str):
+    """Finished Markdown that stands between blank lines."""
+
+
+_GAP = _Block()
+_NEW_ITEM = _Block()  # a gap too, which a list knows by its identity
+Pieces = list[str]
+
+
+def write_markdown(root: LexborNode, links: Links) -> str:
+    return "\n\n".join(_blocks(_Writer(links).children(root)))
+
+
+def _blocks(pieces: Pieces) -> list[str]:
+    blocks: list[str] = []
+    run: list[str] = []
+    for piece in (*pieces, _GAP):
+        if type(piece) is not _Block:
+            run.append(piece)
+            continue
+        if run and (text := " ".join("".join(run).split())):
+            if _LINE_BREAK in text:
+                text = "\n".join(line.strip() for line in text.split(_LINE_BREAK))
+            paragraphs = _FALSE_STRUCTURE.sub(r"\\", text).split("\n\n")
+            blocks += filter(None, (paragraph.strip() for paragraph in paragraphs))
+        run = []
+        if piece:
+            blocks.append(piece)
+    return blocks
+
+
+def _wrap(pieces: Pieces, mark: Callable[[str], str]) -> Pieces:
+    """Mark each run of text, with the spaces at its ends left outside the marks."""
+    wrapped: Pieces = []
+    run = ""
+    for piece in (*pieces, _GAP):
+        if type(piece) is not _Block:
+            run += piece
+            continue
+        if text := run.strip(f" \t\r\n\xa0{_LINE_BREAK}"):
+            before, _, after = run.partition(text)
+            run = before + mark(text.replace(_LINE_BREAK * 2, _LINE_BREAK)) + after
+        wrapped += (run, piece)
+        run = ""
+    return wrapped[:-1]
+
+
+def _label(text: str) -> str:
+    if text.count("[") == text.count("]"):
+        return text
+    return text.replace("[", "\\[").replace("]", "\\]")
+
+
+class _Writer:
+    def __init__(self, links: Links) -> None:
+        self.links = links
+        self.open: list[str] = []  # the tags being written, outermost first
+        self.writers: dict[str, Callable[[LexborNode], Pieces]] = {
+            **dict.fromkeys(HEADING_LEVELS, self.heading),
+            **dict.fromkeys(_MARKS, self.emphasis),
+            **dict.fromkeys(("ul", "ol", "menu"), self.bullets),
+            **dict.fromkeys(("code", "kbd", "samp", "tt"), self.code),
+            "a": self.link,
+            "blockquote": self.quote,
+            "br": lambda _: [_LINE_BREAK],
+            "button": self.button,
+            "img": self.image,
+            "input": self.checkbox,
+            "li": lambda node: [_NEW_ITEM, *self.children(node), _GAP],
+            "pre": self.listing,
+            "rt": lambda node: ["(", *self.children(node), ")"],
+        }
+
+    def children(self, parent: LexborNode) -> Pieces:
+        """Plain wrappers are walked in a loop, as sloppy pages nest them by the thousand."""
+        pieces: Pieces = []
+        pending = [(parent.iter(include_text=True), False)]
+        while pending:
+            for node in pending[-1][0]:
+                if (text := node.text_content) is not None:
+                    pieces.append(text)
+                    continue
+                tag = node.tag or ""
+                if tag in ("a", "span", "time", "label", "button") and _stands_apart(node):
+                    pieces.append(" ")
+                if len(self.open) < _DEEPEST and (write := self.writer_for(node, tag)):
+                    self.open.append(tag)
+                    pieces += write(node)
+                    self.open.pop()
+                    continue
+                if is_block := tag in BLOCK_TAGS or tag == "br":
+                    pieces.append(_GAP)
+                pending.append((node.iter(include_text=True), is_block))
+                break
+            else:
+                if pending.pop()[1]:
+                    pieces.append(_GAP)
+        return pieces
+
+    def writer_for(self, node: LexborNode, tag: str) -> Callable[[LexborNode], Pieces] | None:
+        if tag == "table":
+            return self.table if is_data_table(node) else None
+        if tag in BLOCK_TAGS and "callout" not in self.open:
+            if label := callout_label(tag, node.attrs.get("class") or ""):
+                return lambda node: self.callout(node, label)
+        return self.writers.get(tag)
+
+    def one_line(self, node: LexborNode, separator: str = " ") -> str:
+        return "\n".join(_blocks(self.children(node))).replace("\n", separator)
+
+    def heading(self, node: LexborNode) -> Pieces:
+        if "table" in self.open:
+            return [_GAP, *self.children(node), _GAP]
+        text = self.one_line(node)
+        return [_Block(text and f"{'#' * HEADING_LEVELS[node.tag or '']} {text}")]
+
+    def emphasis(self, node: LexborNode) -> Pieces:
+        start, end = marks = _MARKS[node.tag or ""]
+        outer = self.open[:-1]
+        is_marked = any(_MARKS.get(tag) == marks or tag in HEADING_LEVELS for tag in outer)
+        if is_marked and start[0] == "*":
+            return self.children(node)
+        return _wrap(self.children(node), lambda text: start + text + end)
+
+    def link(self, node: LexborNode) -> Pieces:
+        address = node.attrs.get("href") or ""
+        if "#" in address and node.text().strip() in _PERMALINKS:
+            return []
+        target = None if address.startswith("#") else self.links.target(address)
+        if not target:
+            self.open[-1] = "anchor"
+            return self.children(node)
+        pieces = self.children(node)
+        if _Block not in map(type, pieces):
+            return _wrap(pieces, lambda text: f"[{_label(text)}]({target})")
+        # A card is one link around several blocks. Its heading or first line takes the address.
+        blocks = _blocks(pieces)
+        lines = [(index, line) for index, b in enumerate(blocks) if (line := _LINE.fullmatch(b))]
+        if lines:
+            index, line = min(lines, key=lambda pair: not pair[1][1])
+            blocks[index] = f"{line[1]}[{_label(line[2])}]({target})"
+        return [_GAP, *map(_Block, blocks)]
+
+    def image(self, node: LexborNode) -> Pieces:
+        """A picture with no description tells a reader of text nothing."""
+        attributes = node.attributes
+        description = " ".join((attributes.get("alt") or "").split())
+        if not description or attributes.get("aria-hidden") == "true":
+            return []
+        if len(description) <= 2 or "emoji" in (attributes.get("class") or ""):
+            return [description]
+        target = self.links.target(attributes.get("data-src") or attributes.get("src"))
+        return [f"![{_label(description)}]({target})"] if target else []
+
+    def button(self, node: LexborNode) -> Pieces:
+        in_heading = any(tag in HEADING_LEVELS for tag in self.open)
+        is_text = in_heading or len(node.text().strip()) >= _SHORTEST_QUESTION
+        return self.children(node) if is_text else []
+
+    def checkbox(self, node: LexborNode) -> Pieces:
+        attributes = node.attributes
+        if attributes.get("type") != "checkbox" or "disabled" not in attributes:
+            return []
+        return ["[x] " if "checked" in attributes else "[ ] "]
+
+    def code(self, node: LexborNode) -> Pieces:
+        if node.css_first("pre") is not None:
+            return self.children(node)
+        if node.css_first("br, div") is not None and "table" not in self.open:
+            return self.listing(node)
+        return _wrap([node.text()], write_code_span)
+
+    def listing(self, node: LexborNode) -> Pieces:
+        return [_Block(write_code_block(node))]
+
+    def bullets(self, node: LexborNode) -> Pieces:
+        start = node.attrs.get("start") or ""
+        number = int(start) if start.isdecimal() and len(start) < 9 else 1
+        items: list[str] = []
+        parts: list[Pieces] = [[]]
+        for piece in self.children(node):
+            if piece is _NEW_ITEM:
+                parts.append([])
+            parts[-1].append(piece)
+        for item in filter(None, map(_blocks, parts)):
+            marker = f"{number + len(items)}. " if node.tag == "ol" else "- "
+            text = item[0]
+            for block in item[1:]:
+                text += ("\n" if _LIST_START.match(block) else "\n\n") + block
+            items.append(marker + _indent(text, " " * len(marker)).lstrip(" "))
+        return [_Block("\n".join(items))]
+
+    def quote(self, node: LexborNode) -> Pieces:
+        return [_quoted(_blocks(self.children(node)))]
+
+    def callout(self, node: LexborNode, label: str) -> Pieces:
+        self.open[-1] = "callout"
+        blocks = _blocks(self.children(node))
+        if blocks and label.lower() not in blocks[0][:40].lower():
+            blocks.insert(0, f"**{label}**")
+        return [_quoted(blocks)]
+
+    def table(self, node: LexborNode) -> Pieces:
+        captions = [self.one_line(child) for child in node.iter() if child.tag == "caption"]
+        table = write_table(node, lambda cell: self.one_line(cell, "<br>"))
+        return [*map(_Block, captions), _Block(table)]
+
+
+def _stands_apart(node: LexborNode) -> bool:
+    """Whether styles would set this element off from the one that it touches.
+
+    Outside running text, `<span>Size</span><span>Large</span>` is two words.
+    """
+    before, parent = node.prev, node.parent
+    if before is None or parent is None or before.tag not in ("a", "span", "time", "label"):
+        return False
+    if node.tag == "span" == before.tag and (parent.tag == "p" or "class" not in node.attrs):
+        return parent.tag == "div" and len(node.text()) > 2 < len(before.text())
+    return len(node.text()) > 1 < len(before.text())
+
+
+def _indent(text: str, prefix: str) -> str:
+    return "\n".join(prefix + line if line else prefix.rstrip() for line in text.split("\n"))
+
+
+def _quoted(blocks: list[str]) -> _Block:
+    return _Block(_indent("\n\n".join(blocks), "> ")) if blocks else _GAP
