@@ -1,1 +1,3 @@
-"""A small MCP host: list, call, install and chat with servers."""
+"""The `quartet` command: a small MCP host. Read `host.py` first, then `chat/agent.py`."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""A model that uses the servers' tools. `agent.py` is the loop."""

@@ -1,0 +1,71 @@
+"""The `quartet` command line: pick the subcommand, run it, and turn errors into exit codes."""
+
+import argparse
+import asyncio
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from quartet_host import __version__
+from quartet_host.errors import HostError
+from quartet_host.terminal import note
+
+# Each has a module in `commands` with add_arguments(parser) and async run(args) -> exit code.
+COMMANDS = {
+    "tour": "see all four servers at work, offline",
+    "list": "show each server's tools, resources and prompts",
+    "call": "call a tool",
+    "read": "read a resource",
+    "prompt": "fill in a prompt",
+    "chat": "talk to a model that can use the tools",
+    "install": "add the servers to a desktop host",
+}
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows pipe would get a legacy code page
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    name, rest = _pick_command(list(sys.argv[1:] if argv is None else argv))
+    # Imported by name, so that no command waits for another's libraries.
+    command = importlib.import_module(f"quartet_host.commands.{name}")
+    parser = argparse.ArgumentParser(
+        f"quartet {name}",
+        description=command.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    command.add_arguments(parser)
+    args = parser.parse_intermixed_args(rest)
+    try:
+        sys.exit(asyncio.run(command.run(args)))
+    except HostError as error:
+        note(str(error), "red")
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except BrokenPipeError:  # as in `quartet list | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+
+
+def _pick_command(words: list[str]) -> tuple[str, list[str]]:
+    """The subcommand, and the words left for it. Its options may stand on either side of it."""
+    for index, word in enumerate(words):
+        if word in COMMANDS and words[index - 1 : index] not in (["--config"], ["--server"]):
+            return word, words[:index] + words[index + 1 :]
+    parser = argparse.ArgumentParser(
+        "quartet",
+        description="A small MCP host. With no --config it runs Quartet's own four servers.",
+        epilog="`quartet COMMAND --help` lists a command's options.",
+    )
+    parser.add_argument("--version", action="version", version=f"quartet {__version__}")
+    subcommands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subcommands.add_parser(name, help=summary)
+    parser.parse_args(words)
+    parser.print_help()
+    parser.exit(2)

@@ -1,0 +1,83 @@
+"""Start the servers and show their tools, resources and prompts.
+
+quartet list
+quartet list --config claude-desktop
+"""
+
+import argparse
+import shutil
+from collections.abc import Iterable
+from typing import Any
+
+from quartet_host.commands import common
+from quartet_host.display import shortened
+from quartet_host.host import Connection
+from quartet_host.terminal import as_json, one_line, say
+from quartet_mcp.client import Client
+
+Json = dict[str, Any]
+_MOST_RESOURCES = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_server_options(parser)
+    parser.add_argument("--json", action="store_true", help="print all of it, with the schemas")
+
+
+async def run(args: argparse.Namespace) -> int:
+    async with common.open_host(args) as host:
+        catalogs = dict(await common.survey(host, _catalog))
+        if args.json:
+            say(as_json({s.name: _report(s, catalogs.get(s)) for s in host.servers}, indent=2))
+        else:
+            for server, catalog in catalogs.items():
+                _show(server, catalog)
+        return 0 if len(catalogs) == len(host.servers) else 1
+
+
+async def _catalog(client: Client) -> Json:
+    return {
+        "serverInfo": client.server_info,
+        "protocolVersion": client.version,
+        "resources": await client.list_resources(),
+        "resourceTemplates": await client.list_resource_templates(),
+        "prompts": await client.list_prompts(),
+    }
+
+
+def _report(server: Connection, catalog: Json | None) -> Json:
+    if catalog is None:
+        return {"error": server.failure}
+    return catalog | {"tools": [tool.definition for tool in server.tools]}
+
+
+def _show(server: Connection, catalog: Json) -> None:
+    info = catalog["serverInfo"] or {}
+    about = f"{info.get('name', '')} {info.get('version', '')}, MCP {catalog['protocolVersion']}"
+    say(f"{one_line(server.name)} ({one_line(about)})", "bold")
+    for tool in server.tools:
+        required = tool.schema.get("required") or ()
+        arguments = ((name, name in required) for name in tool.schema["properties"])
+        _row("tool", _signature(tool.name, arguments), tool.definition)
+    for template in catalog["resourceTemplates"]:
+        _row("resource", template.get("uriTemplate"), template)
+    for resource in catalog["resources"][:_MOST_RESOURCES]:
+        _row("resource", resource.get("uri"), resource)
+    if (more := len(catalog["resources"]) - _MOST_RESOURCES) > 0:
+        say(f"            ... and {more:,} more; --json lists them all", "dim")
+    for prompt in catalog["prompts"]:
+        arguments = ((a.get("name"), a.get("required")) for a in prompt.get("arguments") or ())
+        _row("prompt", _signature(prompt.get("name"), arguments), prompt)
+    say()
+
+
+def _signature(name: object, arguments: Iterable[tuple[str, bool]]) -> str:
+    names = (f"{argument}{'' if required else '?'}" for argument, required in arguments)
+    return f"{name}({', '.join(names)})"
+
+
+def _row(kind: str, name: object, item: Json) -> None:
+    say(f"  {kind:<10}{one_line(name)}")
+    if description := one_line(item.get("description") or "").partition(". ")[0].rstrip("."):
+        width = max(shutil.get_terminal_size((100, 24)).columns, 40)
+        say(shortened(f"{'':14}{description}.", width), "dim")

@@ -1,0 +1,1 @@
+"""Putting our servers into a desktop host's config file. `commands/install.py` leads."""

@@ -1,0 +1,71 @@
+"""Changing entries in the text of a config file, JSON or TOML, and nothing else in it."""
+
+import dataclasses
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from quartet_host import jsonc
+from quartet_host.config_file import ConfigFile
+from quartet_host.errors import HostError
+
+Json = dict[str, Any]
+Changes = Mapping[str, Json | None]  # None removes an entry
+
+
+def entries_in(file: ConfigFile, section: str) -> Json:
+    entries = file.parse().get(section, {})
+    if not isinstance(entries, dict):
+        raise HostError(f'In {file.path}, "{section}" must be an object of names and entries.')
+    return entries
+
+
+def edited(file: ConfigFile, section: str, changes: Changes) -> ConfigFile:
+    """The file with these changes. It is read back, to be sure that they are the only ones."""
+    entries = entries_in(file, section) | dict(changes)
+    kept = {name: e for name, e in entries.items() if e is not None or name not in changes}
+    edit = _edit_toml if file.is_toml else _edit_json
+    try:
+        new = dataclasses.replace(file, text=edit(file.text, section, changes))
+        if _canonical({section: {}} | new.parse()) == _canonical(file.parse() | {section: kept}):
+            return new
+    except (HostError, TOMLKitError, ValueError):
+        pass
+    raise HostError(f"{file.path} is laid out in a way that cannot be edited safely.")
+
+
+def _canonical(data: Json) -> str:
+    return json.dumps(data, sort_keys=True, default=str)  # as text, NaN equals itself
+
+
+def _edit_json(text: str, section: str, changes: Changes) -> str:
+    for name, entry in changes.items():
+        path = (section, name)
+        text = jsonc.delete(text, path) if entry is None else jsonc.put(text, path, entry)
+    return text
+
+
+def _edit_toml(text: str, section: str, changes: Changes) -> str:
+    document = tomlkit.parse(text.replace("\r\n", "\n"))
+    for name, entry in changes.items():
+        servers = document.setdefault(section, tomlkit.table(is_super_table=True))
+        if entry is None:
+            del servers[name]
+        elif name not in servers:
+            servers[name] = entry
+        else:
+            _update_table(servers[name], entry)
+    text_after = tomlkit.dumps(document)
+    return text_after.replace("\n", "\r\n") if "\r\n" in text else text_after
+
+
+def _update_table(table: Any, wanted: Json) -> None:
+    """Key by key, so that the comments in it stay."""
+    for key, value in wanted.items():
+        if isinstance(value, dict) and key in table:
+            _update_table(table[key], value)
+        elif table.get(key) != value:
+            table[key] = value

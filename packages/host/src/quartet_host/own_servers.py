@@ -1,0 +1,45 @@
+"""Quartet's own four servers: where their commands are and which settings they take."""
+
+import functools
+import importlib
+import os
+import shutil
+import sysconfig
+
+import msgspec
+
+from quartet_host.entry import Entry
+from quartet_mcp.settings import Option, options
+
+NAMES = ("weather", "orders", "web-tools", "notes")
+ONLINE = ("weather", "web-tools")
+_NETWORK_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE")
+
+
+def command(name: str) -> str:
+    """The server's command in the host's own environment, which need not be on PATH."""
+    program = f"quartet-{name}"
+    return shutil.which(program, path=sysconfig.get_path("scripts")) or program
+
+
+def declaration(name: str) -> type[msgspec.Struct]:
+    module = importlib.import_module(f"quartet_{name.replace('-', '_')}.settings")
+    declared: type[msgspec.Struct] = module.Settings
+    return declared
+
+
+@functools.cache
+def settings(name: str) -> list[Option]:
+    return options(declaration(name), f"quartet-{name}")
+
+
+def default_entries() -> list[Entry]:
+    """All four, each with its own variables from the user's environment and no other's."""
+    return [Entry(name, [command(name)], _variables(name)) for name in NAMES]
+
+
+def _variables(name: str) -> dict[str, str]:
+    wanted = {option.variable for option in settings(name)}
+    if name in ONLINE:
+        wanted.update(_NETWORK_VARIABLES)
+    return {key: value for key, value in os.environ.items() if key.upper() in wanted}
