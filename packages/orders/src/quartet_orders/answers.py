@@ -102,7 +102,7 @@ def _items(record: Record) -> list[Item]:
     return [Item(row.item, _count(row.quantity), row.item_status or None) for row in rows]
 
 
-def _count(quantity: str) -> int | float | None:
+def _count(quantity: str) -> float | None:
     if not quantity:
         return None
     return float(quantity) if "." in quantity else int(quantity)

@@ -18,15 +18,14 @@ _LASTING = ("customer", "email", "ordered_on", "total", "currency")
 
 def agreement(a: Row, b: Row) -> bool | None:
     """Whether two rows with one order number are one order; None if nothing in them tells."""
-    if a.internal_id == b.internal_id != "" and not is_damaged(a.internal_id):
-        return True
-    ids = [row.internal_id for row in (a, b) if row.internal_id and not is_damaged(row.internal_id)]
+    if a.internal_id and b.internal_id and not any(map(is_damaged, (a.internal_id, b.internal_id))):
+        return a.internal_id == b.internal_id
     verdicts = (
         _alike(a.email, b.email),
         _alike(a.customer, b.customer),
         _alike(day_of(a.ordered_on), day_of(b.ordered_on)),
     )
-    if len(ids) == 2 or False in verdicts:
+    if False in verdicts:
         return False
     return True if True in verdicts else None
 

@@ -29,7 +29,7 @@ class OrderNotFound(OrderError, LookupError):
 
 class Item(msgspec.Struct, omit_defaults=True):
     name: str
-    quantity: int | float | None = None
+    quantity: float | None = None
     status: str | None = None
 
 
@@ -60,7 +60,7 @@ class Order(msgspec.Struct, omit_defaults=True, kw_only=True):
     tracking_url: str | None = None
     parcels: list[Parcel] | None = None
     items: list[Item]
-    units: int | float | None = None
+    units: float | None = None
     subtotal: str | None = None
     total: str | None = None
     refunded: str | None = None

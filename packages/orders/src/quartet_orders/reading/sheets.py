@@ -1,8 +1,10 @@
 """A file as rows of text, each with its line number. Nothing here knows what an order is."""
 
 import csv
+import os
 import zipfile
 from collections.abc import Generator, Iterator
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,10 +48,14 @@ def _check_size(size: int) -> None:
 
 
 def _text(path: Path) -> Iterator[Sheet]:
-    data = path.read_bytes()
-    # The whole file, because its only accent may be on the last line.
-    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
-    ends_cleanly = data.endswith((b"\n", b"\r", b"\n\0", b"\r\0"))
+    with path.open("rb") as file:
+        # The start, and the first lines that are not ASCII: the only accent may be on the last.
+        sample = file.read(4096) + file.readline()
+        sample += b"".join(islice(filterfalse(bytes.isascii, file), 200))
+        file.seek(-min(2, file.tell()), os.SEEK_END)
+        ends_cleanly = file.read().endswith((b"\n", b"\r", b"\n\0", b"\r\0"))
+    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)
+    encoding = found["encoding"]
     if encoding is None:
         raise OrderError("it is neither text nor a workbook.")
     return (Sheet(None, _csv_rows(path, encoding, mark), ends_cleanly) for mark in ",;\t|")

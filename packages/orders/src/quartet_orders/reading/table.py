@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from array import array
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from operator import itemgetter
 
 from quartet_orders.reading.layouts import Match, best_match, closeness
 from quartet_orders.reading.sheets import Misquoted, Sheet
@@ -40,15 +42,16 @@ class Table:
         self.file = file
         self.header, (self.layout, self.positions, _) = _find_header(sheet, layouts)
         self.columns: dict[str, list[str]] = {field: [] for field in self.positions}
-        self.lines: list[int] = []
+        self.lines = array("L")
         self.problems: list[Problem] = []
         self.cut: Problem | None = None
         """Set if the file stops in the middle of a row."""
-        rows = self._fitting(sheet)
+        # The spare column makes itemgetter return a tuple even for a layout of one column.
+        rows = map(itemgetter(*self.positions.values(), 0), self._fitting(sheet))
         # Turning batches of rows into columns keeps the work on each cell out of Python loops.
         while batch := list(islice(rows, _BATCH)):
-            for field, position in self.positions.items():
-                self.columns[field] += _cleaned([cells[position] for cells in batch])
+            for column, cells in zip(self.columns.values(), zip(*batch, strict=True), strict=False):
+                column += _cleaned(cells)
 
     def name_of(self, field: str) -> str:
         return self.header[self.positions[field]].strip()
@@ -122,16 +125,21 @@ def _find_header(sheet: Sheet, layouts: Sequence[Layout]) -> tuple[list[str], Ma
     raise closest
 
 
-def _cleaned(cells: list[str]) -> list[str]:
+def _cleaned(cells: Sequence[str]) -> list[str]:
     """Cells as single tidy lines, with one copy in memory of each repeated value."""
-    cleaned = {cell: cell for cell in cells}
-    together = f"|{'|'.join(cleaned)}|"
+    distinct = _BLANKS.copy()
+    cleaned = list(map(distinct.setdefault, cells, cells))
     # One look at the whole batch spares nearly every real export a call for each cell.
-    plain = together.isascii() and together.isprintable() and max(map(len, cleaned)) <= MAX_CELL
-    if not plain or any(sign in together for sign in ("| ", " |", "  ", "|=", "|'")):
-        cleaned = {cell: _tidied(cell) for cell in cleaned}
-    cleaned.update(_BLANKS)
-    return list(map(cleaned.__getitem__, cells))
+    together = " ".join(filter(None, distinct.values()))
+    if (
+        together.isprintable()
+        and unicodedata.is_normalized("NFC", together)
+        and not any(sign in f" {together} " for sign in ("  ", " =", " '"))
+        and max(map(len, distinct)) <= MAX_CELL
+    ):
+        return cleaned
+    tidied = {cell: _tidied(cell) for cell in distinct.values()}
+    return list(map(tidied.__getitem__, cleaned))
 
 
 def _tidied(cell: str) -> str:
