@@ -1,0 +1,183 @@
+"""The connection to the notebook's file: opening it safely, transactions, and its failures."""
+
+import asyncio
+import contextlib
+import sqlite3
+import time
+from collections.abc import AsyncIterator, Callable, Mapping
+from pathlib import Path
+from typing import Any, Protocol
+
+import aiosqlite
+
+from quartet_notes import limits, schema
+from quartet_notes.errors import StorageError
+
+_DAMAGED = "is damaged. It is left as it is; restore it from a backup, or choose another with --db"
+_PROBLEMS = {
+    sqlite3.SQLITE_BUSY: "is locked by another program. Nothing was changed; try again",
+    sqlite3.SQLITE_FULL: "cannot grow, because the disk is full. Nothing was changed",
+    sqlite3.SQLITE_IOERR: "cannot be read or written. The disk may be full or failing",
+    sqlite3.SQLITE_READONLY: "is read-only, or its folder is. Nothing was changed",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that it is a file in a folder you can write",
+    sqlite3.SQLITE_NOTADB: _DAMAGED.replace("is damaged", "is damaged, or is not a notebook"),
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+}
+
+
+class Sql(Protocol):
+    """Runs one statement and returns its rows."""
+
+    async def __call__(self, statement: str, /, *values: object) -> list[Any]: ...
+
+
+class Database:
+    """One connection, opened on first use. Callers take turns, in the order that they came."""
+
+    def __init__(self, path: Path, functions: Mapping[str, Callable[..., str]]) -> None:
+        self.path = path.absolute()
+        self._functions = functions
+        self._connection: aiosqlite.Connection | None = None
+        self._turn = asyncio.Lock()
+        self._known_sound = False
+        self._last_unlocked = 0.0
+
+    @contextlib.asynccontextmanager
+    async def reading(self) -> AsyncIterator[Sql]:
+        asked = time.monotonic()
+        async with self._turn:
+            try:
+                if self._connection is None:
+                    await self._open(asked)
+                yield self._sql
+            except sqlite3.Error as error:
+                if (code := _primary_code(error)) not in _PROBLEMS:
+                    raise
+                if code == sqlite3.SQLITE_CORRUPT:
+                    self._known_sound = False
+                raise self._error(_PROBLEMS[code]) from error
+
+    @contextlib.asynccontextmanager
+    async def writing(self) -> AsyncIterator[Sql]:
+        """A transaction: all of it is on disk when the block ends, or none of it."""
+        asked = time.monotonic()
+        async with self.reading() as sql:
+            if not self._known_sound:
+                await self._check_for_damage()
+            async with self._transaction(asked):
+                # Another host may have upgraded the file since we opened it.
+                self._check_version((await sql("PRAGMA user_version"))[0][0])
+                yield sql
+
+    async def close(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            await connection.close()
+
+    async def _sql(self, statement: str, /, *values: object) -> list[Any]:
+        if self._connection is None:
+            raise self._error("was closed")
+        return list(await self._connection.execute_fetchall(statement, values))
+
+    @contextlib.asynccontextmanager
+    async def _transaction(self, asked: float) -> AsyncIterator[None]:
+        try:
+            # IMMEDIATE locks out other processes before we read what we are about to change.
+            await self._when_unlocked(asked, "BEGIN IMMEDIATE")
+            yield
+            await self._sql("COMMIT")
+        except BaseException:
+            # This covers cancellation too: aiosqlite still runs the statement that was
+            # cancelled, and runs this after it.
+            if self._connection is not None:
+                await self._connection.rollback()
+            raise
+
+    async def _when_unlocked(self, asked: float, statement: str) -> list[Any]:
+        """Wait here, not inside SQLite, so that a cancelled call stops waiting."""
+        while True:
+            try:
+                rows = await self._sql(statement)
+            except sqlite3.OperationalError as error:
+                # Callers queued behind one stuck lock share one wait; a moving queue is no wait.
+                waited = time.monotonic() - max(asked, self._last_unlocked)
+                if _primary_code(error) != sqlite3.SQLITE_BUSY or waited > limits.LOCK_WAIT_SECONDS:
+                    raise
+                await asyncio.sleep(0.001)
+            else:
+                self._last_unlocked = time.monotonic()
+                return rows
+
+    async def _open(self, asked: float) -> None:
+        self._create_privately()
+        self._connection = await aiosqlite.connect(self.path, isolation_level=None, timeout=0.02)
+        try:
+            is_new = await self._is_new(asked)  # first, so that a refused file is never written
+            await self._connection.executescript(
+                """PRAGMA synchronous = FULL;  -- a commit waits for the disk
+                PRAGMA fullfsync = ON;         -- and, on macOS, for the disk's own cache
+                PRAGMA secure_delete = ON;     -- destroyed text is overwritten
+                PRAGMA foreign_keys = ON;
+                PRAGMA cache_size = -16000;"""
+            )
+            # As SQL functions, these run on aiosqlite's thread and not on the event loop.
+            for name, function in self._functions.items():
+                await self._connection.create_function(name, -1, function, deterministic=True)
+            if is_new:
+                await self._create_tables(asked)
+        except BaseException:
+            await self.close()
+            raise
+
+    def _create_privately(self) -> None:
+        try:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not self.path.exists():
+                self.path.touch(mode=0o600)  # SQLite gives its side files the same mode
+        except OSError as error:
+            raise self._error(f"cannot be created: {error}") from error
+
+    async def _is_new(self, asked: float) -> bool:
+        [(application, version, tables)] = await self._when_unlocked(
+            asked,
+            """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+            FROM pragma_application_id, pragma_user_version""",
+        )
+        if (application, version, tables) == (0, 0, 0):
+            return True
+        if application != schema.APPLICATION_ID:
+            raise self._error("is another program's database. Choose another file with --db")
+        self._check_version(version)
+        return False
+
+    async def _create_tables(self, asked: float) -> None:
+        # With a write-ahead log, readers never wait for a writer.
+        await self._when_unlocked(asked, "PRAGMA journal_mode = WAL")
+        async with self._transaction(asked):
+            if await self._is_new(asked):  # another process may have got here first
+                for statement in schema.STATEMENTS:
+                    await self._sql(statement)
+
+    def _check_version(self, version: int) -> None:
+        if version != schema.FORMAT_VERSION:
+            raise self._error(
+                f"has format version {version}, and this release reads only version "
+                f"{schema.FORMAT_VERSION}. It is left as it is; install a newer quartet-notes"
+            )
+
+    async def _check_for_damage(self) -> None:
+        """Writing to a damaged file spreads the damage, so look before the first write."""
+        # Media is left out: it can run to gigabytes, and editing notes does not touch it.
+        if await self._sql(
+            """SELECT 1 FROM sqlite_schema AS t, pragma_quick_check(t.name)
+            WHERE t.type = 'table' AND t.rootpage AND t.name != 'media' AND quick_check != 'ok'"""
+        ):
+            raise self._error(_DAMAGED)
+        self._known_sound = True
+
+    def _error(self, problem: str) -> StorageError:
+        return StorageError(f"The notebook {self.path} {problem}.")
+
+
+def _primary_code(error: sqlite3.Error) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

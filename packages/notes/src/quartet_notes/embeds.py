@@ -1,0 +1,60 @@
+"""What Markdown text points at: the images and audio that it embeds, and its #tags.
+
+Every repeat in these patterns is bounded, so that odd text cannot make them slow.
+"""
+
+import html
+import re
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+# Our own table, because `mimetypes` answers differently on each system.
+MEDIA_TYPES = {
+    **{f".{kind}": f"image/{kind}" for kind in ("avif", "bmp", "gif", "heic", "png", "webp")},
+    **{f".{kind}": f"audio/{kind}" for kind in ("aac", "flac", "ogg", "opus", "wav", "webm")},
+    **dict.fromkeys((".jpg", ".jpeg"), "image/jpeg"),
+    **dict.fromkeys((".tif", ".tiff"), "image/tiff"),
+    ".svg": "image/svg+xml",
+    ".mp3": "audio/mpeg",
+    ".m4a": "audio/mp4",
+    ".3gp": "audio/3gpp",
+}
+_CODE = r"(?ms)^[ \t>]{0,40}(`{3,}+|~{3,}+)[^`\n]*+$.*?(?:^[ \t>]{0,40}\1|\Z)|`[^`\n]{1,500}+`"
+_EMBED = r"""(?xm)
+      !\[\[ (?P<wiki> [^]\[|\#\n]{1,500}+ )                            # ![[photo.png|300]]
+    | !\[ [^]\[]{0,1000}+ \] \( \s{0,9}+
+        (?: < (?P<angled> [^<>\n]{1,500}+ ) >                          # ![alt](<my photo.png>)
+          | (?P<inline> (?: [^()"\n] | \( [^()\n]{0,50}+ \) ){1,500}+ ) )  # ![alt](photo.png)
+    | ^\[ [^]\[\n]{1,200}+ \]: [ ]{0,9}+ <? (?P<defined> [^\s>]{1,500}+ )  # [label]: photo.png
+    | <(?i: img | audio | source ) \b [^<>]{0,500}? \s src=["'] (?P<html> [^"'<>]{1,500}+ )
+"""
+_TAG = r"#(?<!\S#)((?:[^\s!-,.:-@\[-^`{-~\u2010-\u2027\u3001-\u3011\uff01-\uff1f]){1,100}+)"
+
+
+def media_type(name: str) -> str | None:
+    return MEDIA_TYPES.get(PurePosixPath(name).suffix.lower())
+
+
+def embedded_names(content: str) -> list[str]:
+    """The local images and audio that the text embeds, in order, as it names them."""
+    names = []
+    for match in re.finditer(_EMBED, _without_code(content)):
+        name = match[match.lastgroup or 0]
+        if match.lastgroup == "wiki":
+            name = name.removesuffix("\\")  # in a table, the | after it is escaped
+        else:
+            name = unquote(re.split(r"[?#]| '| =\d", html.unescape(name))[0])
+        name = name.strip().replace("\\", "/")
+        if media_type(name) and not re.match(r"(?i)https?:|data:|//", name):
+            names.append(name)
+    return list(dict.fromkeys(names))
+
+
+def inline_tags(content: str) -> list[str]:
+    """As in Obsidian, #1984 is not a tag. Nor is a colour such as #ff8800."""
+    tags = re.findall(_TAG, _without_code(content))
+    return [tag for tag in tags if not re.fullmatch(r"[\d/_-]+|(?=.*\d)[\da-fA-F]{6}", tag)]
+
+
+def _without_code(content: str) -> str:
+    return re.sub(_CODE, "`", content) if "`" in content or "~~~" in content else content

@@ -1,0 +1,129 @@
+"""Importing a folder: which note each file is, and what to do when both have changed."""
+
+import itertools
+import posixpath
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from quartet_notes import limits, store, synced
+from quartet_notes.database import Database, Sql
+from quartet_notes.errors import NoteError
+from quartet_notes.folder import Folder
+from quartet_notes.note import Note
+from quartet_notes.report import Report
+from quartet_notes.synced import SyncedFile
+
+_BATCH_BYTES = 5_000_000
+
+
+class Importer:
+    def __init__(self, database: Database, directory: Path, report: Report) -> None:
+        self._database = database
+        self._report = report
+        self._folder = Folder(directory, report)
+        self._key = synced.folder_key(self._folder.root)
+        self._known: dict[str, SyncedFile] = {}
+        self._claimed: set[int] = set()  # notes that a file in this folder stands for
+
+    async def run(self) -> None:
+        async with self._database.reading() as sql:
+            self._known = {f.path: f for f in await synced.select(sql, "folder = ?", self._key)}
+        paths = self._folder.notes
+        self._claimed = {self._known[path].note_id for path in paths if path in self._known}
+        for batch in self._changed_files():
+            async with self._database.writing() as sql:
+                for file in batch:
+                    try:
+                        await self._store_media(sql, file)
+                    except (OSError, NoteError) as error:
+                        self._report.fail(file.path, error)
+                    else:
+                        self._report.count(await self._store(sql, file))
+
+    def _changed_files(self) -> Iterator[list[Note]]:
+        """Files are read between transactions, which gives other processes their turn."""
+        batch: list[Note] = []
+        size = 0
+        for done, path in enumerate(self._folder.notes, start=1):
+            try:
+                file = self._folder.read_note(path)
+            except (OSError, UnicodeError, NoteError) as error:
+                self._report.fail(path, error)
+            else:
+                if path in self._known and self._known[path].digest == synced.digest(file):
+                    self._report.count("unchanged")
+                else:
+                    batch.append(file)
+                    size += len(file.content) + sum(each.size for each in file.attachments)
+            if len(batch) == synced.BATCH or size > _BATCH_BYTES:
+                yield batch
+                batch, size = [], 0
+            self._report.progress(done, len(self._folder.notes))
+        if batch:
+            yield batch
+
+    async def _store_media(self, sql: Sql, file: Note) -> None:
+        for each in file.attachments:
+            if not await sql("SELECT 1 FROM media WHERE id = ?", each.id):
+                data = self._folder.read_media(each)
+                await sql("INSERT INTO media VALUES (?, ?, ?)", each.id, each.mime_type, data)
+
+    async def _store(self, sql: Sql, file: Note) -> str:
+        digest = synced.digest(file)
+        last = self._known.get(file.path) or await self._moved_from(sql, digest)
+        if last and last.digest == digest:
+            note_id, revision, outcome = last.note_id, last.revision, "unchanged"
+        else:
+            note, outcome = await self._update(sql, file, last) or await self._add(sql, file)
+            note_id, revision = note.id, note.revision
+        await synced.remember(sql, SyncedFile(self._key, file.path, note_id, revision, digest))
+        self._claimed.add(note_id)
+        return outcome
+
+    async def _moved_from(self, sql: Sql, digest: str) -> SyncedFile | None:
+        """What we knew of this file before it, or its whole folder, was moved."""
+        twins = await synced.select(sql, "digest = ?", digest)
+        return next((twin for twin in twins if twin.note_id not in self._claimed), None)
+
+    async def _update(
+        self, sql: Sql, file: Note, last: SyncedFile | None
+    ) -> tuple[Note, str] | None:
+        """Give the file's note its new text, unless the note has changed too."""
+        if last is None:
+            return None
+        untouched = "id = ? AND revision = ? AND trashed = 0"
+        for old in await store.select(sql, untouched, last.note_id, last.revision):
+            title = old.title if await store.find(sql, file.title) else file.title
+            new = await store.revise(sql, old, replace(file, title=title))
+            return new, "unchanged" if new is old else "updated"
+        self._report.remark(file.path, "both it and its note have changed; both texts are kept.")
+        return None
+
+    async def _add(self, sql: Sql, file: Note) -> tuple[Note, str]:
+        titles = _titles_for(file)
+        while holder := await store.find(sql, title := next(titles)):
+            if holder.id not in self._claimed and _holds(holder, file):
+                return holder, "unchanged"
+        if title != file.title:
+            self._report.remark(file.path, f'its title is taken, so it is "{title}".')
+        return await store.create(sql, replace(file, title=title)), "new"
+
+
+def _holds(note: Note, file: Note) -> bool:
+    return (
+        note.content == file.content
+        and set(file.tags) <= set(note.tags)
+        and {each.id for each in file.attachments} <= {each.id for each in note.attachments}
+    )
+
+
+def _titles_for(file: Note) -> Iterator[str]:
+    """Plan, then Work/Plan, then Work/Plan (2) and so on."""
+    yield file.title
+    placed = " ".join(f"{posixpath.dirname(file.path)}/{file.title}".lstrip("/").split())
+    placed = placed[-(limits.TITLE_CHARACTERS - 10) :].lstrip()
+    yield placed
+    for number in itertools.count(2):
+        yield f"{placed} ({number})"

@@ -1,0 +1,111 @@
+"""A note as a Markdown file, in both directions.
+
+From the front matter we take the title, the tags and our own entry. Every other entry stays in
+the note's text as it was written, so nothing is lost and an export puts it back.
+"""
+
+import re
+from typing import Any, NamedTuple
+
+import chardet
+import yaml
+
+from quartet_notes import embeds
+from quartet_notes.errors import NoteError
+
+# Marks an exported file, whose text and tags are exact, and says where its attachments went.
+OWN_KEY = "quartet-notes"
+# An unrestricted detector misreads short Western European files.
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "cp932", "gb18030", "big5", "cp949"),
+)
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S | re.M)
+_ENTRY_START = re.compile(r"^(?=[^\s#\]}-][^\n]*:)", re.M)
+_WANTED = re.compile(rf"""["']?(title|tags?|{OWN_KEY})["']?[ \t]*:""", re.I)
+
+
+class Document(NamedTuple):
+    title: str | None
+    tags: list[str]
+    content: str
+    locations: dict[str, str]
+    """Attachments' paths in the folder, by their names in the text. Only exports have these."""
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """A file's text, and the encoding that it was in."""
+    encoding = chardet.detect(
+        data,
+        include_encodings=ENCODINGS,
+        max_bytes=len(data) + 1,
+        compat_names=False,
+        no_match_encoding="utf-8",
+    )["encoding"]
+    if encoding is None:
+        raise NoteError("It is not text in an encoding that we know. Save it as UTF-8 with BOM.")
+    return data.decode(encoding), encoding
+
+
+def parse(text: str) -> Document:
+    if not text.startswith(f"---\n{OWN_KEY}:"):  # an export's line endings are the note's own
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    fields: dict[str, Any] = {}
+    if front := _FRONT_MATTER.match(text):
+        others = "".join(
+            entry for entry in _ENTRY_START.split(front[1]) if not _take(entry, fields)
+        )
+        if fields:
+            body = text[front.end() :]
+            bare = body if OWN_KEY in fields else body.lstrip("\n")
+            text = f"---\n{others}---\n{body}" if others.strip() else bare
+    tags = fields.get("tags", []) + fields.get("tag", [])
+    if OWN_KEY not in fields:
+        tags += embeds.inline_tags(text)
+    return Document(fields.get("title"), tags, text, fields.get(OWN_KEY, {}))
+
+
+def render(document: Document) -> bytes:
+    fields = {OWN_KEY: document.locations, "title": document.title, "tags": document.tags}
+    ours = "---\n" + yaml.safe_dump(fields, allow_unicode=True, sort_keys=False, width=10_000)
+    text = f"{ours}---\n{document.content}"
+    # Editors read one block of front matter, so join the note's own if that reads back the same.
+    joined = ours + document.content.removeprefix("---\n")
+    if document.content.startswith("---\n") and parse(joined) == document:
+        text = joined
+    # Control characters, as in a pasted log, would pass for a binary file without the BOM.
+    return text.encode("utf-8-sig" if re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", text) else "utf-8")
+
+
+def _take(entry: str, fields: dict[str, Any]) -> bool:
+    """Add an entry to the fields, if it is one of ours and can be understood."""
+    wanted = _WANTED.match(entry)
+    if not wanted or (key := wanted[1].lower()) in fields:
+        return False
+    value = _value(entry, entry[wanted.end() :].strip())
+    if key == "title":
+        usable = isinstance(value, str) and bool(value.strip())
+    elif key == OWN_KEY:
+        usable = isinstance(value, dict) and all(isinstance(v, str) for v in value.values())
+    else:
+        if isinstance(value, str):
+            value = re.split(r"[,;]" if re.search(r"[,;]", value) else r"\s", value.strip("[]"))
+        usable = isinstance(value, list) and all(isinstance(tag, str) for tag in value)
+    if usable:
+        fields[key] = value
+    return usable
+
+
+def _value(entry: str, as_typed: str) -> object:
+    try:
+        # BaseLoader builds only text, lists and dicts: the title 007 and the tag `no` stay so.
+        [value] = yaml.load(entry.replace("\n\t", "\n  "), yaml.BaseLoader).values()
+    except (yaml.YAMLError, RecursionError, ValueError, AttributeError):
+        # People type `title: Plan: part 2` and `tags: [#a, #b]`, which YAML forbids.
+        return as_typed if re.fullmatch(r"(\w|\[#).*", as_typed) else None
+    # YAML sees a comment in `title: Bug #12` and in `tags: #a #b`; people do not.
+    if " #" in entry and isinstance(value, str | list) and not re.match(r"""["'\[|>]""", as_typed):
+        if "\n" not in as_typed and not as_typed.startswith("-"):
+            return as_typed
+        return re.findall(r"(?m)^\s*- +[\"']?(.*?)[\"']?(?: +# .*)?$", as_typed) or None
+    return value

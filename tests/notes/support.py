@@ -1,0 +1,77 @@
+"""Short ways to reach the notes server and to read its answers."""
+
+import subprocess
+
+from quartet_mcp.client import Client
+from quartet_mcp.links import InProcess, Subprocess
+from quartet_notes.exporter import Exporter
+from quartet_notes.importer import Importer
+from quartet_notes.report import Report
+from quartet_notes.server import create_server
+from quartet_notes.settings import Settings
+from tests.support import installed
+
+COMMAND = installed("quartet-notes")
+PNG = b"\x89PNG\r\n\x1a\n a stand-in for a picture"
+
+
+def connect(db, **options):
+    return Client(InProcess(create_server(Settings(db=db))), **options)
+
+
+def launch(db):
+    return Subprocess([COMMAND, "--db", str(db)])
+
+
+def run_command(db, *arguments, typed=""):
+    command = [COMMAND, *map(str, arguments), "--db", str(db)]
+    return subprocess.run(command, input=typed, capture_output=True, encoding="utf-8")
+
+
+def text_of(result):
+    return result["content"][0]["text"]
+
+
+async def call(client, tool, /, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert not result.get("isError"), result
+    return result.get("structuredContent") or text_of(result)
+
+
+async def refusal(client, tool, /, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert result.get("isError"), result
+    return text_of(result)
+
+
+def titles(page):
+    return [note["title"] for note in page["notes"]]
+
+
+def write_files(folder, files):
+    for path, body in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(body.encode() if isinstance(body, str) else body)
+    return folder
+
+
+def read_files(folder):
+    files = (file for file in folder.rglob("*") if file.is_file())
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
+
+
+async def import_folder(book, folder):
+    report = Report("Imported")
+    await Importer(book.database, folder, report).run()
+    report.finish()
+
+
+async def export_folder(book, folder):
+    report = Report("Exported")
+    await Exporter(book.database, folder, report).run()
+    report.finish()
+
+
+async def everything(book):
+    page = await book.finder.page(limit=1_000_000)
+    return {note.title: note for note in await book.read_all([n.title for n in page.notes])}

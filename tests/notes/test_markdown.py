@@ -1,0 +1,130 @@
+"""Markdown files as people and their editors save them."""
+
+import random
+
+import pytest
+
+from quartet_notes import embeds, markdown, names
+from quartet_notes.markdown import Document
+from tests.support import fuzz_count
+
+
+def read(data):
+    return markdown.parse(markdown.decode(data)[0])
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_encodings_and_line_endings(encoding, newline):
+    text = "---\ntitle: Café\ntags: [été]\n---\n\nDon’t pay £5 – mañana.\n".replace("\n", newline)
+    assert read(text.encode(encoding)) == Document("Café", ["été"], "Don’t pay £5 – mañana.\n", {})
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("明日の会議は東京で行います。", "cp932"),
+        ("明天的会议在北京举行。", "gb18030"),
+        ("내일 회의는 서울에서 열립니다", "cp949"),
+        ("Привет, это заметка о встрече", "cp1251"),
+        pytest.param("plain " * 50_000 + "é", "utf-8", id="one accent at the very end"),
+        ("", "utf-8"),
+    ],
+)
+def test_other_scripts(text, encoding):
+    assert read(text.encode(encoding)).content == text
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "tags: [one, no]",
+        "tags:\n  - one\n  - no",
+        "tags:\n- one\n- 'no'",
+        "tags:\n\t- one\n\t- no",
+        "Tags: one, no",
+        "tag: one no",
+        "tags: #one #no",
+        "tags:\n  - #one\n  - #no",
+        "tags:\n  - one  # the first\n  - no",
+        'tags: ["#one", "#no"]',
+        "tags: [#one, #no]",
+        "tags: [\n  one,\n  no\n]",
+    ],
+)
+def test_ways_to_write_tags(entry):
+    document = markdown.parse(f"---\n{entry}\n---\nText")
+    assert (names.clean_tags(document.tags), document.content) == (["one", "no"], "Text")
+
+
+@pytest.mark.parametrize("title", ["007", "2026-09-14", "Plan: part 2", "Bug #12", "null"])
+def test_a_title_stays_as_typed(title):
+    assert markdown.parse(f"---\ntitle: {title}\n---\n").title == title
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nA rule, not front matter\n---\nText",
+        "---\ntitle: never closed\n",
+        "---\ntitle: {{title}}\naliases: [x\n---\nText",
+        pytest.param("---\ntags: " + "[" * 5000 + "\n---\nText", id="absurd nesting"),
+        "---\nbook:\n  title: Nested\n---\nText",
+    ],
+)
+def test_what_is_not_understood_stays_in_the_text(text):
+    assert markdown.parse(text) == Document(None, [], text, {})
+
+
+def test_other_entries_stay_as_written_and_rejoin_the_front_matter():
+    document = markdown.parse("---\ndue:   2026-01-02 # firm\ntitle: T\naliases:\n- x\n---\nText")
+    assert document.content == "---\ndue:   2026-01-02 # firm\naliases:\n- x\n---\nText"
+    assert markdown.render(document).count(b"---") == 2
+
+
+def test_inline_tags():
+    text = (
+        "# Heading\n#todo, #work/acme. #日本語。 #1984 #ff8800 C# a#b http://x/#y [[N#part]]\n"
+        "`a #code` and\n```c\n#include <x>\n```\n#last"
+    )
+    assert embeds.inline_tags(text) == ["todo", "work/acme", "日本語", "last"]
+
+
+@pytest.mark.parametrize(
+    "embed",
+    [
+        "![[my pic (1).png]]",
+        "![[my pic (1).png|300]]",
+        "![[my pic (1).png#outline]]",
+        "| ![[my pic (1).png\\|300]] |",
+        "![alt](my%20pic%20%281%29.png?raw=1)",
+        '![alt](my pic (1).png "A title")',
+        "![](<my pic (1).png>)",
+        "![alt][x]\n\n[x]: my%20pic%20(1).png",
+        '<img width="9" src="my pic (1).png">',
+    ],
+)
+def test_ways_to_embed(embed):
+    others = "![[A note]] ![](https://example.com/a.png) `![[code.png]]` ![[paper.pdf]]\n"
+    assert embeds.embedded_names(others + embed) == ["my pic (1).png"]
+
+
+def test_fuzz_any_text_parses_and_any_note_reads_back_exactly():
+    pieces = [
+        *"\n\n\r\t #:-[]{}'\"`&*!|é\x1b\x85\u2028\ufeff",
+        "---\n",
+        "title: ",
+        "tags: ",
+        "a: b\n",
+    ]
+    pieces += ["quartet-notes: ", "![[a.png]]", "...\n"]
+    rng = random.Random(6)
+    for _ in range(fuzz_count(500)):
+        start = rng.choice(["", "---\n"])
+        text = (
+            start + "".join(rng.choices(pieces, k=rng.randrange(12))) + rng.choice(["", "\n---\n"])
+        )
+        assert embeds.embedded_names(markdown.parse(text).content) in ([], ["a.png"])
+        name = "x" + "".join(rng.choices(" #:-[]'\"é🙂", k=rng.randrange(5))) + "x"
+        document = Document(name, rng.choice([[], [name]]), text, rng.choice([{}, {name: name}]))
+        assert read(markdown.render(document)) == document

@@ -1,0 +1,194 @@
+"""Saving, editing, deleting and undoing, through the tools."""
+
+import asyncio
+import random
+
+import pytest
+
+from quartet_mcp.client import Client
+from quartet_notes import limits
+from tests.notes.support import call, launch, refusal, text_of, titles
+from tests.support import fuzz_count
+
+
+async def content(client, title, **arguments):
+    return (await call(client, "read_note", title=title, **arguments))["content"]
+
+
+async def test_a_note_survives_a_restart(db):
+    text = "  Milk\r\n\tEggs 🥚\n\n"
+    async with Client(launch(db)) as client:
+        saved = await call(client, "save_note", title="Shopping", content=text, tags=["#home"])
+    assert saved == {"title": "Shopping", "revision": 1, "outcome": "created"}
+    async with Client(launch(db), version="2025-06-18") as client:
+        result = await client.call_tool("read_note", {"title": "Shopping"})
+        assert titles(await call(client, "list_notes")) == ["Shopping"]
+    note = result["structuredContent"]
+    assert (note["content"], note["tags"], note["revision"]) == (text, ["home"], 1)
+    assert text_of(result).endswith("Tags: home\n\n" + text)
+
+
+async def test_other_text_needs_overwrite_and_the_same_save_succeeds(client):
+    await call(client, "save_note", title="Plan", content="one", tags=["a"])
+    again = await call(client, "save_note", title="plan", content="one")
+    assert again == {"title": "Plan", "revision": 1, "outcome": "unchanged"}
+    assert "overwrite" in await refusal(client, "save_note", title="Plan", content="two")
+    assert await content(client, "Plan") == "one"
+
+    await call(client, "save_note", title="Plan", content="two", overwrite=True)
+    note = await call(client, "read_note", title="Plan")
+    assert (note["content"], note["tags"], note["revision"]) == ("two", ["a"], 2)
+    assert await content(client, "Plan", revision=1) == "one"
+
+
+async def test_only_overwriting_takes_a_tag_away(client):
+    await call(client, "save_note", title="Plan", content="x", tags=["Work", "work", " "])
+    await call(client, "save_note", title="Plan", content="x", tags=["home"])
+    assert (await call(client, "read_note", title="Plan"))["tags"] == ["Work", "home"]
+    await call(client, "save_note", title="Plan", content="x", tags=["home"], overwrite=True)
+    assert (await call(client, "read_note", title="Plan"))["tags"] == ["home"]
+
+
+@pytest.mark.parametrize(
+    ("saved", "asked"),
+    [("Café", "CAFE\u0301"), ("Straße", "STRASSE"), ("ＡＢＣ", "abc"), ("a b", " a \n b ")],
+)
+async def test_titles_match_in_any_case_and_form(client, saved, asked):
+    await call(client, "save_note", title=saved, content="found")
+    assert await content(client, asked) == "found"
+
+
+async def test_titles_that_differ_in_symbols_or_accents_are_different_notes(client):
+    names = ["C++ tips", "C# tips", "résumé", "resume", "100%", "100_", "'; DROP TABLE notes"]
+    for name in names:
+        await call(client, "save_note", title=name, content=name)
+    assert [await content(client, name) for name in names] == names
+
+
+async def test_one_edit_makes_all_its_changes_as_one_revision(client):
+    await call(client, "save_note", title="Trip", content="Fly on Monday. Pack.", tags=["a"])
+    edit = {"old_text": "Monday", "new_text": "Friday", "append": "Taxi", "tags": []}
+    await call(client, "edit_note", title="Trip", new_title="Oslo", expected_revision=1, **edit)
+    await call(client, "edit_note", title="Oslo", old_text=" Pack.", new_text="")
+    note = await call(client, "read_note", title="Oslo", history=True)
+    assert (note["content"], note["tags"]) == ("Fly on Friday.\nTaxi", [])
+    assert [(r["revision"], r["title"]) for r in note["history"]] == [(2, "Oslo"), (1, "Trip")]
+    assert titles(await call(client, "list_notes")) == ["Oslo"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        ({}, "Nothing to change"),
+        ({"new_text": "x"}, "needs old_text"),
+        ({"old_text": "pear", "append": "x"}, "not in the note"),
+        ({"old_text": "ana", "new_text": "x"}, "more than once"),
+        ({"append": "x", "new_title": "OTHER"}, "already titled"),
+        ({"append": "x", "expected_revision": 2}, "at revision 1, not 2"),
+        ({"append": "x\0"}, "NUL"),
+        ({"new_title": "\x1b[2J"}, "U+001B"),
+    ],
+)
+async def test_a_refused_edit_changes_nothing(client, edit, cause):
+    await call(client, "save_note", title="Fruit", content="banana")
+    await call(client, "save_note", title="Other", content="")
+    assert cause in await refusal(client, "edit_note", title="Fruit", **edit)
+    note = await call(client, "read_note", title="Fruit")
+    assert (note["content"], note["revision"]) == ("banana", 1)
+
+
+@pytest.mark.parametrize("tool", ["read_note", "edit_note", "delete_note", "restore_note"])
+async def test_a_mistyped_title_gets_close_matches(client, tool):
+    await call(client, "save_note", title="Groceries", content="milk")
+    extra = {"append": "eggs"} if tool == "edit_note" else {}
+    assert 'Close matches: "Groceries"' in await refusal(client, tool, title="grocerys", **extra)
+    assert titles(await call(client, "list_notes")) == ["Groceries"]
+    assert await content(client, "Groceries") == "milk"
+
+
+async def test_close_matches_reach_old_notes(book, client):
+    await book.save("The quarterly budget review", "")
+    for number in range(230):
+        await book.save(f"Note {number}", "")
+    assert "The quarterly budget review" in await refusal(client, "read_note", title="Budget")
+
+
+async def test_concurrent_appends_all_land_in_order(client):
+    await call(client, "save_note", title="Log", content="")
+    lines = [str(n) for n in range(100)]
+    await asyncio.gather(*(call(client, "edit_note", title="Log", append=n) for n in lines))
+    assert (await content(client, "Log")).split("\n") == lines
+
+
+async def test_restore_undoes_a_change_and_can_be_undone(client):
+    await call(client, "save_note", title="Plan", content="one", tags=["a"])
+    assert "no earlier revision" in await refusal(client, "restore_note", title="Plan")
+    await call(client, "edit_note", title="Plan", append="two", new_title="Plan B", tags=["b"])
+    restored = await call(client, "restore_note", title="Plan B")
+    assert restored == {"title": "Plan", "revision": 3, "outcome": "restored"}
+    note = await call(client, "read_note", title="Plan")
+    assert (note["content"], note["tags"]) == ("one", ["a"])
+
+    await call(client, "save_note", title="Plan B", content="another note")
+    assert (await call(client, "restore_note", title="Plan", revision=2))["title"] == "Plan"
+    assert await content(client, "Plan") == "one\ntwo"
+    assert await content(client, "Plan B") == "another note"
+    assert "no revision" in await refusal(client, "restore_note", title="Plan", revision=2**63 - 1)
+
+
+async def test_a_deleted_note_is_hidden_until_restored(client):
+    await call(client, "save_note", title="Plan", content="walrus", tags=["a"])
+    for _ in range(2):
+        assert (await call(client, "delete_note", title="Plan"))["outcome"] == "trashed"
+    assert "in the trash" in await refusal(client, "read_note", title="Plan")
+    assert titles(await call(client, "list_notes")) == []
+    assert titles(await call(client, "search_notes", query="walrus")) == []
+    assert titles(await call(client, "list_notes", trash=True)) == ["Plan"]
+    await call(client, "restore_note", title="Plan")
+    assert titles(await call(client, "search_notes", query="walrus", tag="a")) == ["Plan"]
+
+
+async def test_reusing_a_deleted_title_loses_neither_note(client):
+    for text in ("first", "second"):
+        await call(client, "save_note", title="Plan", content=text)
+        await call(client, "delete_note", title="Plan")
+    await call(client, "restore_note", title="Plan")
+    assert "first rename" in await refusal(client, "restore_note", title="Plan")
+    await call(client, "edit_note", title="Plan", new_title="Newer")
+    await call(client, "restore_note", title="Plan")
+    assert (await content(client, "Plan"), await content(client, "Newer")) == ("first", "second")
+
+
+@pytest.mark.parametrize(
+    ("argument", "limit", "make"),
+    [
+        ("title", limits.TITLE_CHARACTERS, lambda n: "é" * n),
+        ("content", limits.NOTE_CHARACTERS, lambda n: ("é " * n)[:n]),
+        ("tags", limits.TAG_CHARACTERS, lambda n: ["é" * n]),
+        ("tags", limits.TAGS_PER_NOTE, lambda n: [f"t{i}" for i in range(n)]),
+    ],
+)
+async def test_limits(client, argument, limit, make):
+    note = {"title": "T", "content": ""}
+    assert f"{limit:,}" in await refusal(client, "save_note", **note | {argument: make(limit + 1)})
+    saved = await call(client, "save_note", **note | {argument: make(limit)})
+    assert saved["outcome"] == "created"
+
+
+async def test_history_grows_with_the_changes_and_not_with_the_note(book, db):
+    await book.save("Diary", "word " * 20_000)
+    for day in range(50):
+        await book.edit("Diary", append=f"day {day}")
+    await book.aclose()
+    assert db.stat().st_size < 1_000_000  # fifty copies would take 5 MB
+
+
+async def test_fuzz_every_revision_reads_back(book):
+    rng = random.Random(1)
+    for number in range(fuzz_count(200) // 20):
+        texts = {}
+        for _ in range(20):
+            text = "".join(rng.choices("aab\n🙂", k=rng.randrange(8)))
+            texts[(await book.save(f"n{number}", text, overwrite=True)).revision] = text
+        for revision, text in texts.items():
+            assert (await book.read(f"n{number}", revision)).content == text
