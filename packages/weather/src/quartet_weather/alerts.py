@@ -1,5 +1,6 @@
 """Active alerts from the US National Weather Service (NWS)."""
 
+import asyncio
 import re
 from datetime import datetime, tzinfo
 
@@ -13,6 +14,7 @@ from quartet_weather.results import Alert, AlertsReport
 from quartet_weather.upstream import Upstream
 
 URL = "https://api.weather.gov/alerts/active"
+NAME = "The US National Weather Service"
 CREDIT = "Alerts from the US National Weather Service"
 CACHE_SECONDS = 30
 COVERED_COUNTRIES = {"US", "PR", "VI", "GU", "MP", "AS"}
@@ -47,15 +49,15 @@ class _Reply(msgspec.Struct):
 
 
 class Alerts:
-    def __init__(self, client: httpx.AsyncClient, url: str | None) -> None:
-        self._upstream = Upstream(client, "The US National Weather Service", url or URL)
+    def __init__(self, client: httpx.AsyncClient, url: str | None, contact: str | None) -> None:
+        self._upstream = Upstream(client, NAME, url or URL, contact=contact)
         self._cache = Cache(self._fetch, size=64)
 
-    async def active(self, place: Place) -> AlertsReport:
+    async def active(self, place: Place, deadline: float) -> AlertsReport:
         """An expired answer is never used: an old "no alerts" is worse than an error."""
         # Just over the border the service may answer with an empty list, so it is not asked.
         abroad = place.country_code and place.country_code not in COVERED_COUNTRIES
-        alerts = None if abroad else (await self._cache.get(place)).value
+        alerts = None if abroad else await self._alerts(place, deadline)
         notes = []
         if alerts is None:
             summary = (
@@ -79,6 +81,16 @@ class Alerts:
             source=CREDIT,
         )
 
+    async def _alerts(self, place: Place, deadline: float) -> list[Alert] | None:
+        try:
+            async with asyncio.timeout_at(deadline):
+                return (await self._cache.get(place)).value
+        except TimeoutError:
+            cause = f"{NAME} did not answer in time."
+        except ServiceError as error:
+            cause = str(error)
+        raise ServiceError(f"Alerts for {place.label} are unknown. {cause}")
+
     async def _fetch(self, place: Place, previous: object) -> Entry[list[Alert] | None]:
         try:
             reply = await self._upstream.get(
@@ -87,7 +99,7 @@ class Alerts:
         except ServiceError as error:
             if "out of bounds" in str(error):
                 return Entry.lasting(CACHE_SECONDS, None)
-            raise ServiceError(f"Alerts for {place.label} are unknown. {error}") from None
+            raise
         zone = zone_named(place.timezone)
         return Entry.lasting(CACHE_SECONDS, self._upstream.read(reply, lambda b: parse(b, zone)))
 

@@ -16,7 +16,7 @@ OVERSAMPLING = 3  # Pillow does not smooth lines, so they are drawn larger and s
 def printable(text: str) -> str | None:
     """The text as Pillow's built-in font can show it: without accents, or not at all."""
     text = without_accents(text)
-    return text if text.replace("°", "").isascii() else None
+    return text if text.replace("°", "").isascii() and text.isprintable() else None
 
 
 @functools.cache

@@ -69,12 +69,13 @@ class _Chart:
 
     def headings(self) -> None:
         report, canvas = self.report, self.canvas
-        title = printable(report.place) or Place.at(report.latitude, report.longitude).label
+        name = ", ".join(dict.fromkeys(report.place.split(", ")))  # not "Tokyo, Tokyo"
+        title = printable(name) or Place.at(report.latitude, report.longitude).label
         while canvas.text_width(title, 32) > RIGHT - LEFT:
             title = title[:-4] + "..."
         canvas.text((LEFT, 52), title, 32, INK)
         days = " to ".join(dict.fromkeys(map(_day_and_month, (self.dates[0], self.dates[-1]))))
-        about = f"Temperature ({report.units.temperature}) by hour, {days}, {report.timezone} time"
+        about = f"Temperature ({report.units.temperature}) by hour, {days}, local time"
         canvas.text((LEFT, 82), about, 18, GREY)
         warning = "SAMPLE DATA, not real weather" if report.sample else ""
         if report.stale_minutes is not None:
@@ -151,7 +152,7 @@ class _Chart:
         if not known:
             return
         low, high = min(value for _, value in known), max(value for _, value in known)
-        room = max((high - low) * 0.12, 1)  # for the labels above and below the line
+        room = max((high - low) * 0.15, 1)  # for the labels above and below the line
         y = self._scale(low - room, high + room, TOP, MIDDLE, "°", lines=6)
         for _, run in groupby(self.hours, key=lambda hour: hour.temperature is None):
             points = [
@@ -161,13 +162,12 @@ class _Chart:
             ]
             if points:
                 self.canvas.line(points, 4 if len(self.dates) <= 7 else 3, WARM)
-        for start, end in pairwise(self.midnights):
-            day = [(value, moment) for moment, value in known if start <= moment < end]
-            for (value, moment), rise in [(max(day), 12), (min(day), -25)] if day else []:
+        for sign, colour, rise in (1, INK, 12), (-1, GREY, -25):
+            for moment, value in _peaks(known, sign):
                 x = self.x(moment)
                 self.canvas.dot((x, y(value)), 4.5, WARM)
-                at = min(max(x, LEFT + 18), RIGHT - 18), y(value) - rise
-                self.canvas.text(at, f"{round(value)}°", 18, INK if rise > 0 else GREY, "ms")
+                at = min(max(x, LEFT + 16), RIGHT - 16), y(value) - rise
+                self.canvas.text(at, f"{round(value)}°", 18, colour, "ms")
 
     def _scale(
         self, low: float, high: float, top: int, bottom: int, unit: str, lines: int
@@ -190,6 +190,20 @@ class _Chart:
 
     def _upright(self, moment: float, colour: str) -> None:
         self._shade(moment, moment + 1, colour)
+
+
+def _peaks(readings: list[tuple[float, float]], sign: int) -> list[tuple[float, float]]:
+    """The highs (or, with sign -1, the lows) that nothing beats within half a day.
+
+    A calendar day's own low often lies on the slope at midnight, where a label would mislead.
+    """
+    peaks = []
+    for index, reading in enumerate(readings):
+        around = readings[max(index - 12, 0) : index + 13]
+        near = (other for other in around if abs(other[0] - reading[0]) <= 12 * HOUR)
+        if max(near, key=lambda other: sign * other[1]) is reading:
+            peaks.append(reading)
+    return peaks
 
 
 def _moment(iso: str) -> float:

@@ -22,6 +22,13 @@ def midnight(day: date, zone: tzinfo) -> float:
     return datetime.combine(day, time(), zone).timestamp()
 
 
+def plausible(moment: float) -> float:
+    """Refuse a provider's time that later date arithmetic could not handle."""
+    if not 10**8 < moment < 10**10:
+        raise ValueError("it holds a date from another age")
+    return moment
+
+
 class Period(Struct, gc=False):
     """The readings at `start`, and the weather from then until `end`."""
 

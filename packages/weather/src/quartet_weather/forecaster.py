@@ -22,8 +22,8 @@ log = logging.getLogger(__name__)
 class Answer:
     forecast: Forecast
     now: float
-    notes: tuple[str, ...] = ()
-    stale_minutes: int | None = None
+    notes: tuple[str, ...]
+    stale_minutes: int | None
 
 
 class _Source:
@@ -58,7 +58,7 @@ class Forecaster:
                 source.failure = str(error)
             else:
                 notes = () if source is first else (f"{first.failure} This is the fallback.",)
-                return Answer(entry.value, _now(entry), notes)
+                return _answer(entry, notes)
             source.failed_at = time.time()
             log.warning("%s", source.failure)
         return self._last_resort(place)
@@ -70,13 +70,18 @@ class Forecaster:
         if entry and 0 <= (age := time.time() - entry.fetched) <= MAX_STALE_SECONDS:
             minutes = round(age / 60)
             note = f"OLD FORECAST, fetched {minutes} minutes ago. {failures}"
-            return Answer(entry.value, _now(entry), (note,), minutes)
+            return _answer(entry, (note,), minutes)
         if len(self._sources) == 1:
             failures += " Start the server with --contact to fall back on MET Norway."
         raise ServiceError(f"No forecast for {place.label}. {failures}")
 
 
-def _now(entry: Entry[Forecast]) -> float:
-    """This machine's time, unless it is days from the provider's: then its clock is wrong."""
-    skew = entry.fetched - entry.value.issued
-    return time.time() - (skew if abs(skew) > DAY else 0)
+def _answer(
+    entry: Entry[Forecast], notes: tuple[str, ...], stale_minutes: int | None = None
+) -> Answer:
+    now, skew = time.time(), entry.fetched - entry.value.issued
+    if abs(skew) > DAY:
+        # Most likely this machine's clock is wrong, but the reader should know either way.
+        now -= skew
+        notes += ("The provider's date, used here, differs from this computer's.",)
+    return Answer(entry.value, now, notes, stale_minutes)

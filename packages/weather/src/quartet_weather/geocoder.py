@@ -31,7 +31,7 @@ _SEARCHES_BY_SCRIPT = {
     "DEVANAGARI": [("hi", "")],
     "GEORGIAN": [("ka", "")],
     "GREEK": [("el", "")],
-    "HANGUL": [("ko", ""), ("ko", "시")],
+    "HANGUL": [("ko", ""), ("ko", "특별시"), ("ko", "광역시"), ("ko", "시")],
     "HEBREW": [("he", "")],
     "HIRAGANA": [("ja", "")],
     "KATAKANA": [("ja", "")],
@@ -56,7 +56,7 @@ class _Finding(msgspec.Struct):
 class Geocoder:
     def __init__(self, client: httpx.AsyncClient, url: str | None, api_key: str | None) -> None:
         url = url or (PAID_URL if api_key else FREE_URL)
-        self._upstream = Upstream(client, "Open-Meteo's place search", url, api_key)
+        self._upstream = Upstream(client, "Open-Meteo's place search", url, api_key=api_key)
         self._findings = Cache(self._find, size=1000)
         self._suggestions = Cache(self._suggest, size=100)
 

@@ -14,7 +14,8 @@ INEXACT_DISCOUNT = 20  # so that "York" is not Toronto, which once had that name
 SAME_PLACE_KM = 10
 MAX_CHOICES = 8
 COUNTRY_MARK = " (middle of the country)"
-CITY_SUFFIXES = ("", "市", "都", name_key("시"))  # "city" is part of names such as 北京市
+# The word for "city" is part of names such as 北京市, but people leave it out.
+CITY_SUFFIXES = {name_key(word) for word in ("", "市", "都", "시", "광역시", "특별시")}
 
 
 class Match(Struct, frozen=True):
@@ -44,7 +45,8 @@ class Match(Struct, frozen=True):
             return self.name + COUNTRY_MARK
         # The geocoder gives no country for a territory such as Puerto Rico.
         country = self.country or country_names().get(self.country_code, "")
-        return ", ".join(filter(None, [self.name, self.admin1, country]))
+        parts = [self.name, self.admin1, country]
+        return ", ".join(part.replace(",", "") for part in parts if part)
 
     @property
     def position(self) -> str:
@@ -57,7 +59,9 @@ class Match(Struct, frozen=True):
     def lies_in(self, qualifier: str) -> bool:
         key = region_key(qualifier)
         regions = [self.country, self.admin1]
-        if key not in state_keys():  # "Washington" is the state, not a county of that name
+        if (
+            name_key(qualifier) not in state_keys()
+        ):  # "Washington" is the state, not a county of that name
             regions += [self.admin2, self.admin3, self.admin4]
         names = other_names(self.country_code, self.admin1).union(map(region_key, regions))
         return bool(key) and key in names

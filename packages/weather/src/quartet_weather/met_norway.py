@@ -12,7 +12,7 @@ import httpx
 import msgspec
 
 from quartet_weather.cache import Entry
-from quartet_weather.forecast import HOUR, Day, Forecast, Period, Reading, midnight
+from quartet_weather.forecast import DAY, HOUR, Day, Forecast, Period, Reading, midnight, plausible
 from quartet_weather.places import Place, zone_named
 from quartet_weather.upstream import Upstream
 
@@ -69,8 +69,8 @@ class _Reply(msgspec.Struct):
 class MetNorway:
     name = "MET Norway"
 
-    def __init__(self, client: httpx.AsyncClient, url: str | None) -> None:
-        self._upstream = Upstream(client, self.name, url or URL)
+    def __init__(self, client: httpx.AsyncClient, url: str | None, contact: str) -> None:
+        self._upstream = Upstream(client, self.name, url or URL, contact=contact)
 
     async def fetch(self, place: Place, previous: Entry[Forecast] | None) -> Entry[Forecast]:
         """MET's terms: wait for Expires, then ask only whether anything has changed."""
@@ -81,9 +81,8 @@ class MetNorway:
         reply = await self._upstream.get(params, {"If-Modified-Since": since} if since else None)
         if reply.status == 203:
             log.warning("MET Norway says that this version of its forecast is deprecated")
-        lifetime = reply.seconds_until("expires")
-        if lifetime is None:
-            lifetime = DEFAULT_LIFETIME
+        expires = reply.seconds_until("expires")
+        lifetime = DEFAULT_LIFETIME if expires is None else min(expires, DAY)
         if previous and reply.status == 304:
             return Entry.lasting(lifetime, previous.value, since)
         forecast = self._upstream.read(reply, lambda body: parse(body, place))
@@ -101,8 +100,8 @@ def parse(body: bytes, place: Place) -> Forecast:
     temperatures: defaultdict[date, list[Reading]] = defaultdict(list)
     # The last step only closes the one before it.
     for step, following in pairwise(steps):
-        start, end = step.time.timestamp(), following.time.timestamp()
-        if not 0 < end - start <= 24 * HOUR:
+        start, end = plausible(step.time.timestamp()), following.time.timestamp()
+        if not 0 < end - start <= DAY:
             raise ValueError("its time steps are out of order")
         # The blocks of a step overlap. Only the one that reaches the next step may be counted.
         blocks = {float(HOUR): step.data.next_1_hours, 6 * HOUR: step.data.next_6_hours}
@@ -146,7 +145,8 @@ def _day(day: date, zone: tzinfo, periods: list[Period], temperatures: list[Read
         if p.precipitation is not None
     ]
     first, last = max(periods[0].start, start), min(periods[-1].end, end)
-    covered = "-".join(f"{datetime.fromtimestamp(moment, zone):%H:%M}" for moment in (first, last))
+    since, until = (f"{datetime.fromtimestamp(moment, zone):%H:%M}" for moment in (first, last))
+    covered = f"{since}-{'24:00' if last == end else until}"
     return Day(
         date=day,
         condition=max((p.condition for p in periods if p.condition), key=_severity, default=None),

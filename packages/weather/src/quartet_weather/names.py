@@ -5,7 +5,10 @@ import re
 import unicodedata
 from importlib import resources
 
-_PLAIN_LETTERS = str.maketrans("łŁøØđĐıħĦ’‘ʻ–", "lLoOdDihH'''-")
+# Letters that Unicode does not split into a plain letter and an accent.
+_PLAIN_LETTERS = str.maketrans("łŁøØđĐðıħĦ’‘ʻ–", "lLoOdDdihH'''-") | str.maketrans(
+    {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "þ": "th", "Þ": "Th"}
+)
 _SHORT_WORDS = {"saint": "st", "sainte": "ste", "mount": "mt", "fort": "ft"}
 _REGION_WORDS = {"the", "of", "and", "state", "province", "region", "county", "prefecture"}
 
@@ -88,4 +91,4 @@ def other_names(country_code: str, state: str) -> frozenset[str]:
 
 @functools.cache
 def state_keys() -> frozenset[str]:
-    return frozenset(region_key(name) for name in STATES["US"].values())
+    return frozenset(name_key(name) for name in STATES["US"].values())

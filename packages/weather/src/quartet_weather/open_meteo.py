@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone
 from itertools import chain, islice, repeat
 from typing import Annotated, TypeVar
 
@@ -11,7 +11,7 @@ import httpx
 import msgspec
 
 from quartet_weather.cache import Entry
-from quartet_weather.forecast import DAY, HOUR, Day, Forecast, Period, Reading
+from quartet_weather.forecast import DAY, HOUR, Day, Forecast, Period, Reading, midnight, plausible
 from quartet_weather.places import Place, zone_named
 from quartet_weather.upstream import Upstream
 
@@ -71,7 +71,7 @@ class _Daily(msgspec.Struct):
 
 
 class _Reply(msgspec.Struct):
-    utc_offset_seconds: int
+    utc_offset_seconds: Annotated[int, msgspec.Meta(gt=-DAY, lt=DAY)]
     daily: _Daily
     timezone: str = ""
     current: _Current | None = None
@@ -79,7 +79,7 @@ class _Reply(msgspec.Struct):
 
     def moment(self, label: str) -> float:
         """Labels all use the offset in force at the request, even past a clock change."""
-        return datetime.fromisoformat(label + "Z").timestamp() - self.utc_offset_seconds
+        return plausible(datetime.fromisoformat(label + "Z").timestamp() - self.utc_offset_seconds)
 
 
 _decode = msgspec.json.Decoder(_Reply).decode
@@ -102,7 +102,7 @@ class OpenMeteo:
 
     def __init__(self, client: httpx.AsyncClient, url: str | None, api_key: str | None) -> None:
         url = url or (PAID_URL if api_key else FREE_URL)
-        self._upstream = Upstream(client, self.name, url, api_key)
+        self._upstream = Upstream(client, self.name, url, api_key=api_key)
 
     async def fetch(self, place: Place, previous: Entry[Forecast] | None) -> Entry[Forecast]:
         point = {"latitude": f"{place.latitude:.4f}", "longitude": f"{place.longitude:.4f}"}
@@ -158,12 +158,15 @@ def _hours(reply: _Reply) -> list[Period]:
 
 def _days(reply: _Reply) -> list[Day]:
     daily = reply.daily
+    if daily.time != sorted(set(daily.time)):
+        raise ValueError("its days are out of order")
     snow: defaultdict[str, float] = defaultdict(float)
     for label, fallen in zip(reply.hourly.time, reply.hourly.snowfall, strict=False):
         if fallen:
             snow[label[:10]] += fallen
     days = []
     for index, day in enumerate(daily.time):
+        plausible(midnight(day, UTC))
         sunrise, sunset, note = _sun(reply, _at(daily.sunrise, index), _at(daily.sunset, index))
         days.append(
             Day(

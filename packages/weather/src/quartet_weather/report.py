@@ -104,7 +104,8 @@ def _present(answer: Answer) -> Period:
     forecast, now = answer.forecast, answer.now
     if forecast.current and now < forecast.current.end:
         return forecast.current
-    return next((period for period in forecast.periods if period.end > now), Period(now, now))
+    covering = (period for period in forecast.periods if period.start - HOUR <= now < period.end)
+    return next(covering, Period(now, now))
 
 
 def _day(day: Day, zone: tzinfo, system: _System) -> DayReport:

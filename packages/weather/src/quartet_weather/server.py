@@ -140,14 +140,17 @@ def create_server(settings: Settings) -> Server:
         return report
 
     @server.prompt(title="Plan an outing", complete={"city": complete_city})
-    async def plan_outing(city: str | None = None, when: str = "today") -> list[Content]:
+    async def plan_outing(
+        ctx: Context, city: str | None = None, when: str = "today"
+    ) -> list[Content]:
         """Suggest things to do that suit the forecast.
 
         Args:
             city: Where the outing is.
             when: In your own words, such as "Saturday afternoon".
         """
-        report, _ = await weather().forecast(city, View(MAX_DAYS, settings.units))
+        report, _ = await weather().forecast(city, View(MAX_DAYS, settings.units), _chooser(ctx))
+        when = when.strip() or "today"
         request = (
             f"Plan an outing in {report.place}. When: {when}. The local time is {report.time}.\n"
             "Going by the forecast above, say whether to be indoors or outdoors, suggest three "

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import httpx
 import msgspec
 
-from quartet_weather import __version__, chart, report, sample
+from quartet_weather import chart, report, sample
 from quartet_weather.alerts import Alerts
 from quartet_weather.errors import AmbiguousPlace, ServiceError, UnknownPlace, WeatherError
 from quartet_weather.forecast import Provider
@@ -28,21 +28,13 @@ Chooser = Callable[[str, list[str]], str | None]
 class Weather:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        contact = f" ({settings.contact})" if settings.contact else ""
-        self._client = client = httpx.AsyncClient(
-            headers={
-                "User-Agent": f"quartet-weather/{__version__}{contact}",
-                "Accept-Encoding": "gzip",
-            },
-            timeout=httpx.Timeout(settings.timeout, connect=5),
-            transport=httpx.MockTransport(sample.respond) if settings.demo else None,
-        )
+        self._client = client = _http_client(settings)
         providers: list[Provider] = [OpenMeteo(client, settings.forecast_url, settings.api_key)]
         if settings.contact:
-            providers.append(MetNorway(client, settings.metno_url))
+            providers.append(MetNorway(client, settings.metno_url, settings.contact))
         self._forecaster = Forecaster(providers)
         self._geocoder = Geocoder(client, settings.geocoding_url, settings.api_key)
-        self._alerts = Alerts(client, settings.alerts_url)
+        self._alerts = Alerts(client, settings.alerts_url, settings.contact)
         self._drawing = asyncio.Lock()  # Pillow's fonts are not for two threads at once
 
     async def forecast(
@@ -66,14 +58,7 @@ class Weather:
     async def alerts(self, where: Where, choose: Chooser | None = None) -> tuple[AlertsReport, str]:
         deadline = self._deadline()
         place = await self._locate(where, choose, deadline)
-        try:
-            async with asyncio.timeout_at(deadline):
-                result = await self._alerts.active(place)
-        except TimeoutError:
-            raise ServiceError(
-                f"Alerts for {place.label} are unknown. "
-                f"The US National Weather Service did not answer within {self._limit}."
-            ) from None
+        result = await self._alerts.active(place, deadline)
         self._credit(result, place)
         return result, alerts_text(result)
 
@@ -87,10 +72,6 @@ class Weather:
 
     async def close(self) -> None:
         await self._client.aclose()
-
-    @property
-    def _limit(self) -> str:
-        return f"{self._settings.timeout:g} s"
 
     def _deadline(self) -> float:
         return asyncio.get_running_loop().time() + self._settings.timeout
@@ -132,3 +113,17 @@ class Weather:
             result.sample = True
         elif place.timezone:  # only a place from the geocoder has one
             result.source += "; place from GeoNames"
+
+
+def _http_client(settings: Settings) -> httpx.AsyncClient:
+    if settings.demo:
+        return httpx.AsyncClient(transport=httpx.MockTransport(sample.respond))
+    try:
+        # Each call has one deadline of its own. A stalled connect is worth a retry within it.
+        return httpx.AsyncClient(timeout=httpx.Timeout(None, connect=3))
+    except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
+        # The error's own text may hold a proxy's password.
+        raise WeatherError(
+            f"Unusable network settings ({type(error).__name__}). Check that HTTPS_PROXY and "
+            "ALL_PROXY, if set, name an HTTP proxy, and that SSL_CERT_FILE names a file."
+        ) from None

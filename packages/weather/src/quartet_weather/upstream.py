@@ -7,12 +7,13 @@ import zlib
 from collections.abc import Callable, Mapping
 from contextlib import aclosing
 from dataclasses import dataclass
-from email.utils import mktime_tz, parsedate_tz
+from email.utils import parsedate_to_datetime
 from typing import TypeVar
 
 import httpx
 import msgspec
 
+from quartet_weather import __version__
 from quartet_weather.errors import ServiceError
 
 T = TypeVar("T")
@@ -38,10 +39,14 @@ class Reply:
 
     def seconds_until(self, header: str) -> float | None:
         """Read an HTTP date against the server's own clock, in case ours is wrong."""
-        if moment := parsedate_tz(self.headers.get(header, "")):
-            sent = parsedate_tz(self.headers.get("date", ""))
-            return mktime_tz(moment) - (mktime_tz(sent) if sent else time.time())
-        return None
+        moment = self._moment(header)
+        return None if moment is None else moment - (self._moment("date") or time.time())
+
+    def _moment(self, header: str) -> float | None:
+        try:
+            return parsedate_to_datetime(self.headers.get(header, "")).timestamp()
+        except (ValueError, OverflowError, OSError):
+            return None
 
     @property
     def retry_after(self) -> float:
@@ -59,12 +64,20 @@ class Reply:
 
 class Upstream:
     def __init__(
-        self, client: httpx.AsyncClient, name: str, url: str, api_key: str | None = None
+        self,
+        client: httpx.AsyncClient,
+        name: str,
+        url: str,
+        *,
+        api_key: str | None = None,
+        contact: str | None = None,
     ) -> None:
         self.name = name
         self._client = client
         self._url = url
         self._api_key = api_key
+        agent = f"quartet-weather/{__version__}" + (f" ({contact.strip()})" if contact else "")
+        self._headers = {"User-Agent": agent, "Accept-Encoding": "gzip"}
         self._slots = asyncio.Semaphore(MAX_IN_FLIGHT)
         self._held_until = 0.0
 
@@ -85,6 +98,8 @@ class Upstream:
                 if reply.status < 300 or reply.status == 304:
                     return reply
                 if not (pauses and self._worth_retrying(reply)):
+                    until = time.time() + min(reply.retry_after, LONGEST_HOLD)
+                    self._held_until = max(self._held_until, until)
                     raise self._refusal(reply)
                 pauses[0] = max(pauses[0], reply.retry_after)
             await asyncio.sleep(pauses.pop(0))
@@ -112,7 +127,6 @@ class Upstream:
             message += " (rate limit)"
         if reply.reason:
             message += f": {self._quote(reply.reason)}"
-        self._held_until = time.time() + min(reply.retry_after, LONGEST_HOLD)
         return ServiceError(message + ".")
 
     def _quote(self, text: str) -> str:
@@ -122,7 +136,9 @@ class Upstream:
         if self._api_key:
             params = {**params, "apikey": self._api_key}
         url = httpx.URL(self._url).copy_merge_params(params)
-        request = self._client.build_request("GET", url, headers=headers)
+        request = self._client.build_request(
+            "GET", url, headers={**self._headers, **(headers or {})}
+        )
         async with self._slots:
             if (wait := self._held_until - time.time()) > 0:
                 raise ServiceError(f"{self.name} asked us to wait; {math.ceil(wait)} s are left.")
