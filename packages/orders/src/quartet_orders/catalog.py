@@ -7,14 +7,13 @@ from itertools import chain
 
 from quartet_orders.merging import merge, same_order
 from quartet_orders.parcels import parcels_of
-from quartet_orders.records import Export, Problem, Record, day_of, folded, order_key
+from quartet_orders.records import Export, Problem, Record, folded, moment_of, order_key
 from quartet_orders.results import Status
 
 
 def recency(record: Record) -> str:
     """Sorts by the order's time and then its number, with undated orders as the oldest."""
-    ordered = record.rows[0].ordered_on
-    return f"{day_of(ordered) and ordered:19}{record.key:>30}"
+    return moment_of(record.rows[0].ordered_on).ljust(19) + record.key.rjust(30)
 
 
 class Catalog:

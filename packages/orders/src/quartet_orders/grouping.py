@@ -1,6 +1,7 @@
 """Rows into orders. Exports give an order one row or many, repeating its total or not."""
 
 from collections.abc import Iterable
+from itertools import compress
 from operator import attrgetter
 
 from quartet_orders.merging import MAX_NAMESAKES, agreement
@@ -19,11 +20,10 @@ _SEVERAL_STATUSES = "The rows of this order differ in status."
 _SEVERAL_TOTALS = "The rows of this order give different totals, so none is shown."
 
 
-def group(rows: Iterable[Row], origin: Origin) -> Export:
-    export = Export(origin, {}, 0)
+def group(rows: Iterable[Row], count: int, origin: Origin) -> Export:
+    export = Export(origin, {}, count)
     record = None
     for row in rows:
-        export.rows += 1
         if key := order_key(row.order_id):
             record = _place(row, key, export)
         else:
@@ -75,9 +75,9 @@ def _extend(record: Record, row: Row) -> None:
         return
     if row.total and head.total and row.total != head.total:
         _note(record, _SEVERAL_TOTALS)
-    for field, value in zip(_WHOLE_ORDER, _whole_order(row), strict=True):
-        if value and not getattr(head, field):
-            setattr(head, field, value)
+    for field in compress(_WHOLE_ORDER, _whole_order(row)):
+        if not getattr(head, field):
+            setattr(head, field, getattr(row, field))
             if _SEVERAL_STATUSES not in record.notes:
                 record.status = status_of(head, layout)
     if _SEVERAL_TOTALS in record.notes:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from quartet_orders.parcels import is_damaged, parcels_of
-from quartet_orders.records import Record, Row, day_of, folded
+from quartet_orders.records import Record, Row, day_of, folded, moment_of
 from quartet_orders.statuses import STATUSES, WAITING, bare_word
 
 MAX_NAMESAKES = 20  # orders with one number that are told apart and shown
@@ -20,18 +20,18 @@ def agreement(a: Row, b: Row) -> bool | None:
     """Whether two rows with one order number are one order; None if nothing in them tells."""
     if a.internal_id and b.internal_id and not any(map(is_damaged, (a.internal_id, b.internal_id))):
         return a.internal_id == b.internal_id
-    verdicts = (
-        _alike(a.email, b.email),
-        _alike(a.customer, b.customer),
-        _alike(day_of(a.ordered_on), day_of(b.ordered_on)),
-    )
-    if False in verdicts:
-        return False
-    return True if True in verdicts else None
+    days = day_of(a.ordered_on), day_of(b.ordered_on)
+    verdict = None
+    for ours, theirs in ((a.email, b.email), (a.customer, b.customer), days):
+        if ours and theirs:
+            if ours != theirs and not _alike(ours, theirs):
+                return False
+            verdict = True
+    return verdict
 
 
 def _alike(a: str, b: str) -> bool | None:
-    return (a == b or folded(a) == folded(b)) if a and b else None
+    return folded(a).split() == folded(b).split() if a and b else None
 
 
 def same_order(a: Record, b: Record) -> bool:
@@ -63,8 +63,8 @@ def merge(entries: Sequence[Record]) -> tuple[Record, ...]:
 
 
 def _compare_age(a: Record, b: Record) -> int:
-    ours, theirs = a.rows[0].updated_on, b.rows[0].updated_on
-    if ours != theirs and day_of(ours) and day_of(theirs):
+    ours, theirs = moment_of(a.rows[0].updated_on), moment_of(b.rows[0].updated_on)
+    if ours and theirs and ours != theirs:
         return 1 if ours > theirs else -1
     gap = a.origin.saved - b.origin.saved
     # Copying a folder gives its files one time, in any order; but orders only move forward.

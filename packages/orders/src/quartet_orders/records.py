@@ -28,7 +28,10 @@ class NotADate(AsWritten):
 
 
 class Row(msgspec.Struct, gc=False):
-    """One row in our own terms, with ISO dates and decimal amounts. Empty means not given."""
+    """One row in our own terms, with decimal amounts and ISO dates that may end in a time.
+
+    Empty means not given.
+    """
 
     line: int
     order_id: str = ""
@@ -39,7 +42,7 @@ class Row(msgspec.Struct, gc=False):
     customer: str = ""
     other_name: str = ""  # the recipient or the user name
     email: str = ""
-    ordered_on: str = ""  # this and updated_on keep their time of day, for sorting
+    ordered_on: str = ""
     updated_on: str = ""
     shipped_on: str = ""
     expected_delivery: str = ""
@@ -146,6 +149,11 @@ def folded(text: str) -> str:
 def day_of(date: str) -> str:
     """The ISO day of a row's date, or "" if it has none that can be compared."""
     return "" if isinstance(date, AsWritten) else date[:10]
+
+
+def moment_of(date: str) -> str:
+    """Like `day_of`, with the time if there is one."""
+    return "" if isinstance(date, AsWritten) else date[:19].replace("T", " ")
 
 
 def shown_date(date: str) -> str | None:

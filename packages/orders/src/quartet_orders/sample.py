@@ -16,13 +16,15 @@ def sample_shop() -> Shop:
     saved = datetime(2026, 9, 12, 9, tzinfo=UTC).timestamp()
     origin = Origin("sample shop", "", Layout("Sample", {}), saved)
     rows = [
-        _row("1040", "delivered", "A", "2026-09-01", "2", "Blue mug", "24.00", carrier="UPS"),
+        _row(
+            *("1040", "delivered", "A", "2026-09-01", "2", "Blue mug", "24.00"),
+            carrier="Sample Post",
+            tracking_number="SAMPLE1040",
+        ),
         _row("1041", "cancelled", "B", "2026-09-04", "1", "Teapot", "40.00", payment="refunded"),
         _row(
             *("1042", "shipped", "C", "2026-09-09", "2", "Blue mug", "24.00"),
             carrier="DHL",
-            tracking_number="SAMPLE1042",
-            shipped_on="2026-09-11",
             expected_delivery="2026-09-14",
         ),
         _row(
@@ -32,7 +34,7 @@ def sample_shop() -> Shop:
         _row("1044", "on hold", "D", "2026-09-10", "4", "Spoon", "12.00"),
         _row("1045", "pending", "B", "2026-09-12", "1", "Loose tea", "8.50", payment="unpaid"),
     ]
-    return Shop(Catalog([group(rows, origin)], sample=True))
+    return Shop(Catalog([group(rows, len(rows), origin)], sample=True))
 
 
 def _row(

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Collection
-from typing import get_args
+from typing import Literal, get_args
 
 from quartet_orders.records import Layout, NotADate, Row, folded
 from quartet_orders.results import Status
@@ -30,26 +30,20 @@ def bare_word(word: str) -> str:
     return "".join(filter(str.isalnum, folded(word)))
 
 
-_COMMON_WORDS: dict[str, Status] = {
+_COMMON_WORDS: dict[str, Status | Literal[""]] = {
     bare_word(word): status
     for status in STATUSES
     for word in (status, *_SYNONYMS.get(status, status).split(","))
 }
-
-
-def meaning_of(word: str, layout: Layout) -> Status | None:
-    """The status that a word stands for, or None if it says nothing about the order's progress."""
-    word = bare_word(word)
-    if word in layout.statuses:
-        return layout.statuses[word] or None
-    return _COMMON_WORDS.get(word, "unknown") if word else None
+_COMMON_WORDS[""] = ""  # says nothing, which leaves it to the dates
 
 
 def status_of(row: Row, layout: Layout) -> Status:
     if row.cancelled_on and _is_date(row.cancelled_on):
         return "cancelled"
-    status = meaning_of(row.status, layout) or _status_from_dates(row) or layout.default_status
-    payment = bare_word(row.payment)
+    word, payment = bare_word(row.status), bare_word(row.payment)
+    meaning = layout.statuses.get(word, _COMMON_WORDS.get(word, "unknown"))
+    status = meaning or _status_from_dates(row) or layout.default_status
     if payment == "refunded" and status != "cancelled":
         return "refunded"
     if payment in _UNPAID and status == "processing":

@@ -28,6 +28,11 @@ class Amount(NamedTuple):
     currency: str = ""
 
 
+def are_plain(cells: Iterable[str]) -> bool:
+    """Whether these amounts need no reading, as is usual."""
+    return all(map(_PLAIN.fullmatch, filter(None, cells)))
+
+
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that these amounts show to be the decimal one, if they agree."""
     marks = {found[1] for found in map(_DECIMALS.search, cells) if found}

@@ -8,6 +8,7 @@ import functools
 import re
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
+from operator import itemgetter
 
 from dateutil import parser  # type: ignore[import-untyped]
 
@@ -19,7 +20,8 @@ _CLOCK = re.compile(
     r"(?: ?(?:Z|UTC|Uhr|[A-Z]{2,3}T))?(?: ?[+-]\d\d:?\d\d)?",
     re.I | re.A,
 )
-_ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?: [+-]\d{4})?", re.A)
+_ISO_START = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:)?", re.A)
+_ISO_DAY = re.compile(r"(?:19|20)\d\d-?\d\d-?\d\d")
 _YEAR_FIRST = re.compile(r"\d{4}[./-]\d\d?[./-]\d\d?")
 _NAMED_MONTH = re.compile(
     r"(?:[a-z]{3,9},? )?"  # the weekday
@@ -32,23 +34,29 @@ _GERMAN_MONTHS = {"mär": "mar", "mrz": "mar", "mai": "may", "okt": "oct", "dez"
 _MONTH = re.compile(r"\b(jan|feb|mär|mrz|mai|jun|jul|okt|dez)(?:uar|ruar|z|i|ober|ember)?\b")
 
 
+def is_iso(cells: Iterable[str]) -> bool:
+    """Whether a column needs no reading, as is usual. Only its distinct hours are looked at."""
+    starts = set(map(itemgetter(slice(len("2026-09-01 10:"))), cells)) - {""}
+    if not all(map(_ISO_START.fullmatch, starts)):
+        return False
+    return all(type(_read_day(day, None)) is str for day in {start[:10] for start in starts})
+
+
 def orders_seen(cells: Iterable[str]) -> set[bool]:
     """Holds True if some date can only be day first, and False if some can only be month first."""
-    numeric = filter(None, map(_NUMERIC.search, {c for c in cells if not c[:4].isdigit()}))
+    numeric = filter(None, map(_NUMERIC.search, set(cells)))
     pairs = {(int(found[1]), int(found[2])) for found in numeric}
     return {a > b for a, b in pairs if 0 < min(a, b) <= 12 < max(a, b) <= 31}
 
 
-def read_dates(cells: list[str], day_first: bool | None, *, with_time: bool) -> list[str]:
+def read_dates(cells: list[str], day_first: bool | None) -> list[str]:
     read_day = functools.cache(functools.partial(_read_day, day_first=day_first))
 
     @functools.lru_cache(maxsize=256)
     def read(cell: str) -> str:
-        text, clock = (cell[:10], cell[10:19]) if _ISO_MOMENT.fullmatch(cell) else _split(cell)
+        text, clock = _split(cell)
         day = read_day(text)
-        if isinstance(day, AsWritten):
-            return type(day)(cell)
-        return day + clock if with_time else day
+        return type(day)(cell) if isinstance(day, AsWritten) else day + clock
 
     return [cell and read(cell) for cell in cells]
 
@@ -69,13 +77,9 @@ def _read_day(text: str, day_first: bool | None) -> str:
             return str(date(1899, 12, 30) + timedelta(int(text[:5])))
         if numeric := _NUMERIC.search(text):
             return _read_numeric(text, numeric, day_first)
-        return str(date.fromisoformat(text) if _is_iso(text) else _read_spelt(text))
+        return str(date.fromisoformat(text) if _ISO_DAY.fullmatch(text) else _read_spelt(text))
     except (ValueError, ArithmeticError):
         return NotADate(text)
-
-
-def _is_iso(text: str) -> bool:
-    return re.fullmatch(r"(19|20)\d\d-?\d\d-?\d\d", text) is not None
 
 
 def _read_numeric(text: str, numeric: re.Match[str], day_first: bool | None) -> str:

@@ -30,8 +30,8 @@ def read_file(path: Path, name: str, saved: float, layouts: Sequence[Layout]) ->
         except UnknownLayout as error:
             unknown.append((file, error))
             continue
-        export = group(rows_of(table), Origin(file, str(path.parent), table.layout, saved))
-        export.rows = len(table.lines)
+        origin = Origin(file, str(path.parent), table.layout, saved)
+        export = group(rows_of(table), len(table.lines), origin)
         export.problems = sorted(table.problems + export.problems, key=lambda each: each.line or 0)
         if sheet.name is None:
             return _text_contents(export, table, sheet.ends_cleanly)

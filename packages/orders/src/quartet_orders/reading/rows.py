@@ -6,8 +6,14 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import repeat
 
-from quartet_orders.reading.amounts import currency_code, decimal_mark, read_amount, read_quantity
-from quartet_orders.reading.dates import orders_seen, read_dates
+from quartet_orders.reading.amounts import (
+    are_plain,
+    currency_code,
+    decimal_mark,
+    read_amount,
+    read_quantity,
+)
+from quartet_orders.reading.dates import is_iso, orders_seen, read_dates
 from quartet_orders.reading.table import Table
 from quartet_orders.records import AsWritten, NotADate, Problem, Row, order_key
 from quartet_orders.statuses import bare_word
@@ -23,8 +29,8 @@ def rows_of(table: Table) -> Iterator[Row]:
     _read_dates(table)
     _read_numbers(table)
     _fold_helper_columns(table.columns)
-    fields = [table.columns.get(field, repeat("")) for field in Row.__struct_fields__[1:]]
-    rows = map(Row, table.lines, *fields)
+    columns = [table.columns.get(field, repeat("")) for field in Row.__struct_fields__[1:]]
+    rows = map(Row, table.lines, *columns)
     return _with_numbered_items(rows, table) if "item 1" in table.columns else rows
 
 
@@ -38,15 +44,14 @@ def _report(table: Table, index: int, cause: str) -> None:
 
 
 def _read_dates(table: Table) -> None:
-    fields = [field for field in table.columns if field.endswith(("_on", "_delivery"))]
+    dated = (field for field in table.columns if field.endswith(("_on", "_delivery")))
+    fields = [field for field in dated if not is_iso(table.columns[field])]
     seen = {field: orders_seen(table.columns[field]) for field in fields}
     for field in fields:
         # A column with no telling date follows the others in its file.
         orders = seen[field] or set().union(*seen.values())
         day_first = min(orders) if len(orders) == 1 else table.layout.day_first
-        with_time = field in ("ordered_on", "updated_on")
-        dates = read_dates(table.columns[field], day_first, with_time=with_time)
-        table.columns[field] = dates
+        table.columns[field] = dates = read_dates(table.columns[field], day_first)
         kinds = list(map(type, dates))
         for kind, doubt in ((NotADate, "is not a full date"), (AsWritten, _UNSETTLED)):
             if (count := kinds.count(kind)) and field != "paid_on":
@@ -58,11 +63,14 @@ def _read_dates(table: Table) -> None:
 
 def _read_numbers(table: Table) -> None:
     columns, money = table.columns, _fields(table, *_MONEY)
-    mark = table.layout.decimal_mark or decimal_mark(set().union(*(columns[f] for f in money)))
+    amounts = set().union(*(columns[field] for field in money))
+    plain = are_plain(amounts)
+    mark = table.layout.decimal_mark or ("." if plain and any(amounts) else decimal_mark(amounts))
     read_money = functools.cache(lambda cell: read_amount(cell, mark))
     totals = columns.get("total", [])
-    for field in money:
-        _convert(table, field, lambda cell: read_money(cell).value)
+    if not plain:
+        for field in money:
+            _convert(table, field, lambda cell: read_money(cell).value)
     for field in _fields(table, "quantity"):
         _convert(table, field, lambda cell: read_quantity(cell, mark))
     if "currency" in columns:

@@ -1,28 +1,25 @@
 """A sheet's header and the columns under it, without titles, footers and rows that do not fit."""
 
 import re
-import unicodedata
 from array import array
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 
+from quartet_orders.reading.cells import Tidier
 from quartet_orders.reading.layouts import Match, best_match, closeness
 from quartet_orders.reading.sheets import Misquoted, Sheet
 from quartet_orders.records import Layout, Problem, order_key
 from quartet_orders.results import OrderError
 
 HEADER_ROWS = 50
-MAX_CELL = 500  # characters kept of any one value
-_BATCH = 500
+_BATCH = 100  # rows; few enough to stay in the processor's cache
 _FOOTER = re.compile(
     r"\s*((grand |sub)?totals?|sum|summe|gesamt)(\s*$|:| \(?\d+\)? ?[a-z]*\)?$)"
     r"|\s*(record\(s\) downloaded|seller id ?:|verkaufsprotokoll\(e\)|verkäufer.{0,20}:|```)",
     re.I,
 )
-_CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\ufeff]")
 _CUT = "the file stops in the middle of this row. If it is complete, add a line break at its end."
-_BLANKS = dict.fromkeys(("-", "--", "n/a", "N/A", "#N/A", "null", "NULL", "None"), "")
 
 
 class UnknownLayout(OrderError):
@@ -47,11 +44,12 @@ class Table:
         self.cut: Problem | None = None
         """Set if the file stops in the middle of a row."""
         # The spare column makes itemgetter return a tuple even for a layout of one column.
-        rows = map(itemgetter(*self.positions.values(), 0), self._fitting(sheet))
+        pick, tidy = itemgetter(*self.positions.values(), 0), Tidier()
+        rows, step = map(pick, self._fitting(sheet)), len(self.positions) + 1
         # Turning batches of rows into columns keeps the work on each cell out of Python loops.
-        while batch := list(islice(rows, _BATCH)):
-            for column, cells in zip(self.columns.values(), zip(*batch, strict=True), strict=False):
-                column += _cleaned(cells)
+        while cells := tidy(list(chain.from_iterable(islice(rows, _BATCH)))):
+            for offset, column in enumerate(self.columns.values()):
+                column += cells[offset::step]
 
     def name_of(self, field: str) -> str:
         return self.header[self.positions[field]].strip()
@@ -123,30 +121,3 @@ def _find_header(sheet: Sheet, layouts: Sequence[Layout]) -> tuple[list[str], Ma
                 return cells, match
             closest = max(closest, UnknownLayout(match, line), key=lambda each: each.closeness)
     raise closest
-
-
-def _cleaned(cells: Sequence[str]) -> list[str]:
-    """Cells as single tidy lines, with one copy in memory of each repeated value."""
-    distinct = _BLANKS.copy()
-    cleaned = list(map(distinct.setdefault, cells, cells))
-    # One look at the whole batch spares nearly every real export a call for each cell.
-    together = " ".join(filter(None, distinct.values()))
-    if (
-        together.isprintable()
-        and unicodedata.is_normalized("NFC", together)
-        and not any(sign in f" {together} " for sign in ("  ", " =", " '"))
-        and max(map(len, distinct)) <= MAX_CELL
-    ):
-        return cleaned
-    tidied = {cell: _tidied(cell) for cell in distinct.values()}
-    return list(map(tidied.__getitem__, cleaned))
-
-
-def _tidied(cell: str) -> str:
-    text = " ".join(unicodedata.normalize("NFC", _CONTROLS.sub("", cell)).split())
-    # ="00123" and '00123 are how exports stop a spreadsheet from reading text as a number.
-    if text.startswith('="') and text.endswith('"'):
-        text = text[2:-1]
-    elif text.startswith("'") and text[1:2].isdigit() and text[1:].isalnum():
-        text = text[1:]
-    return _BLANKS.get(text, text) if len(text) <= MAX_CELL else text[: MAX_CELL - 1] + "…"

@@ -1,0 +1,52 @@
+"""Cells as single tidy lines: no padding, control codes, placeholders or spreadsheet escapes."""
+
+import re
+import unicodedata
+from itertools import islice
+
+MAX_CELL = 500  # characters kept of any one value
+_BLANKS = dict.fromkeys(("-", "--", "n/a", "N/A", "#N/A", "null", "NULL", "None"), "")
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\ufeff]")
+_BREAKS = re.compile(r"\r\n|[^\S ]")
+_ODD_EDGE = re.compile(r"\|(?:[ =']|(?<= \|))")
+
+
+class Tidier:
+    """Tidies batches of cells, and keeps one copy in memory of a value that repeats."""
+
+    def __init__(self) -> None:
+        self._seen = _BLANKS.copy()
+
+    def __call__(self, cells: list[str]) -> list[str]:
+        if len(self._seen) > 5000:
+            self._seen = _BLANKS.copy()
+        seen, known = self._seen, len(self._seen)
+        tidy = list(map(seen.setdefault, cells, cells))
+        new = list(islice(reversed(seen), len(seen) - known))
+        if _are_tidy(new):
+            return tidy
+        for start in range(0, len(new), 20):  # the untidy ones are usually few
+            if not _are_tidy(some := new[start : start + 20]):
+                seen.update((cell, _tidied(cell)) for cell in some)
+        return list(map(seen.__getitem__, cells))
+
+
+def _are_tidy(cells: list[str]) -> bool:
+    """One look at many cells together, which spares most exports a call for each."""
+    together = f"|{'|'.join(cells)}|"
+    return (
+        together.isprintable()
+        and unicodedata.is_normalized("NFC", together)
+        and not _ODD_EDGE.search(together)
+        and max(map(len, cells), default=0) <= MAX_CELL
+    )
+
+
+def _tidied(cell: str) -> str:
+    text = _BREAKS.sub(" ", unicodedata.normalize("NFC", _CONTROLS.sub("", cell))).strip()
+    # ="00123" and '00123 are how exports stop a spreadsheet from reading text as a number.
+    if text.startswith('="') and text.endswith('"'):
+        text = text[2:-1]
+    elif text.startswith("'") and text[1:2].isdigit() and text[1:].isalnum():
+        text = text[1:]
+    return _BLANKS.get(text, text) if len(text) <= MAX_CELL else text[: MAX_CELL - 1] + "…"
