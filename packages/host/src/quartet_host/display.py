@@ -1,5 +1,6 @@
 """How calls, results, progress and wire messages look in the terminal."""
 
+import textwrap
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,20 +8,16 @@ from quartet_host.content import Part
 from quartet_host.terminal import escaped, note, one_line
 
 Json = dict[str, Any]
-_PREVIEW_WIDTH = 160
+_PREVIEW_WIDTH = 96
 
 
 def preview(parts: Iterable[Part], most_lines: int) -> str:
     """The start of a result, indented so that it cannot pass for the host's own words."""
     lines = [line for part in parts for line in str(part).splitlines() if line.strip()]
-    shown = [shortened(line, _PREVIEW_WIDTH) for line in lines[:most_lines]]
-    if len(lines) > most_lines:
-        shown.append(f"... ({len(lines) - most_lines} more lines)")
-    return "\n".join(f"    {line}" for line in shown)
-
-
-def shortened(line: str, width: int) -> str:
-    return line if len(line) <= width else line[: width - 3] + "..."
+    start = [line[: most_lines * _PREVIEW_WIDTH + 1] for line in lines[: most_lines + 1]]
+    rows = [row for line in start for row in textwrap.wrap(line, _PREVIEW_WIDTH)]
+    shown = rows if len(rows) <= most_lines else [*rows[:most_lines], "..."]
+    return "\n".join(f"    {row}" for row in shown)
 
 
 def show_progress(update: Json) -> None:

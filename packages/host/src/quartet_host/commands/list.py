@@ -6,11 +6,11 @@ quartet list --config claude-desktop
 
 import argparse
 import shutil
+import textwrap
 from collections.abc import Iterable
 from typing import Any
 
 from quartet_host.commands import common
-from quartet_host.display import shortened
 from quartet_host.host import Connection
 from quartet_host.terminal import as_json, one_line, say
 from quartet_mcp.client import Client
@@ -80,4 +80,4 @@ def _row(kind: str, name: object, item: Json) -> None:
     say(f"  {kind:<10}{one_line(name)}")
     if description := one_line(item.get("description") or "").partition(". ")[0].rstrip("."):
         width = max(shutil.get_terminal_size((100, 24)).columns, 40)
-        say(shortened(f"{'':14}{description}.", width), "dim")
+        say(" " * 14 + textwrap.shorten(f"{description}.", width - 14, placeholder="..."), "dim")

@@ -23,7 +23,7 @@ from quartet_host.host import Host, Options
 from quartet_host.terminal import as_json, say
 
 Json = dict[str, Any]
-_LINES_SHOWN = 12
+_LINES_SHOWN = 15
 _LIVE_PAGE = "https://modelcontextprotocol.io/"
 _SAMPLE_PAGE = b"""<!doctype html>
 <title>A sample page</title>
@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 async def run(args: argparse.Namespace) -> int:
     with contextlib.ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="quartet-tour-")))
-        page = _LIVE_PAGE if args.live else stack.enter_context(_serve_sample_page())
+        page = _LIVE_PAGE if args.live else stack.enter_context(serve_sample_page())
         entries = tour_entries(scratch, live=args.live)
         async with Host(entries, Options(on_wire=show_wire if args.wire else None)) as host:
             tour = _Tour(host)
@@ -147,7 +147,7 @@ class _SamplePage(http.server.BaseHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def _serve_sample_page() -> Iterator[str]:
+def serve_sample_page() -> Iterator[str]:
     # Not HTTPServer, whose look-up of its own name can wait on DNS.
     with socketserver.TCPServer(("127.0.0.1", 0), _SamplePage) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()

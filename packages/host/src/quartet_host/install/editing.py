@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -34,7 +35,9 @@ def edited(file: ConfigFile, section: str, changes: Changes) -> ConfigFile:
             return new
     except (HostError, TOMLKitError, ValueError):
         pass
-    raise HostError(f"{file.path} is laid out in a way that cannot be edited safely.")
+    raise HostError(
+        f"{file.path} is laid out in a way that cannot be edited safely. Do it by hand."
+    )
 
 
 def _canonical(data: Json) -> str:
@@ -49,17 +52,33 @@ def _edit_json(text: str, section: str, changes: Changes) -> str:
 
 
 def _edit_toml(text: str, section: str, changes: Changes) -> str:
-    document = tomlkit.parse(text.replace("\r\n", "\n"))
+    newline = "\r\n" if "\r\n" in text else "\n"
+    text = text.replace("\r\n", "\n")
     for name, entry in changes.items():
-        servers = document.setdefault(section, tomlkit.table(is_super_table=True))
+        document = tomlkit.parse(text)
         if entry is None:
-            del servers[name]
-        elif name not in servers:
-            servers[name] = entry
-        else:
-            _update_table(servers[name], entry)
-    text_after = tomlkit.dumps(document)
-    return text_after.replace("\n", "\r\n") if "\r\n" in text else text_after
+            text = _without_table(text, section, name)
+        elif name in document.get(section, ()):
+            _update_table(document[section], {name: entry})
+            text = tomlkit.dumps(document)
+        else:  # at the end, where it parts no comment from the table that it describes
+            text += ("\n" if text else "") + tomlkit.dumps({section: {name: entry}})
+    return text.replace("\n", newline)
+
+
+def _without_table(text: str, section: str, name: str) -> str:
+    """By lines, because tomlkit would also take the comments that lead to the next table."""
+    header = re.compile(rf"""\s*\[\s*{section}\s*\.\s*["']?{re.escape(name)}["']?\s*[].]""")
+    kept: list[str] = []
+    inside = False
+    for line in text.splitlines(keepends=True):
+        if line.lstrip().startswith("["):
+            inside = bool(header.match(line))
+            if inside and kept and not kept[-1].strip():
+                kept.pop()
+        if not inside or not line.strip() or line.lstrip().startswith("#"):
+            kept.append(line)
+    return "".join(kept)
 
 
 def _update_table(table: Any, wanted: Json) -> None:
