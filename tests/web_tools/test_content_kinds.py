@@ -27,6 +27,7 @@ async def test_text_passes_through_untouched(site, serve):
     cases = [
         ("application/json", '{"a":  [1, "<b>é</b>"]}\n'),
         ("application/rss+xml", '<?xml version="1.0"?>\n<rss><title>é</title></rss>'),
+        ("text/html", '[{"snake_case": "<b>"}]'),
         ("image/svg+xml", "<svg><text>hi</text></svg>"),
         ("text/markdown", "# Title\n\n* one_two\r\n"),
         ("text/plain", "<html><body>source code</body></html>"),

@@ -1,6 +1,7 @@
 """Sites that are broken, endless or hostile, and converters that die."""
 
 import asyncio
+import gc
 import gzip
 import os
 import random
@@ -15,6 +16,10 @@ import pytest
 from quartet_web_tools.convert import pool
 from quartet_web_tools.errors import WebError
 from quartet_web_tools.net.body import MAX_BYTES, read_start
+from quartet_web_tools.net.guard import Guard
+from quartet_web_tools.net.network import Network
+from quartet_web_tools.net.proxies import Proxies
+from quartet_web_tools.net.urls import parse_url
 from tests.support import fuzz_count
 from tests.web_tools.loopback import Endless, page, text, wire
 from tests.web_tools.samples import gzip_bomb, prose
@@ -74,6 +79,34 @@ async def test_a_broken_reply_is_an_error_and_never_half_a_page(site, serve):
         assert await tools.body(site.add("/", text("still serving"))) == "still serving"
 
 
+async def test_a_connection_that_is_closed_as_it_is_reused_costs_nothing(site, serve):
+    def hang_up_once(exchange):
+        site.add("/", text("hello"))
+        exchange.close_connection = True
+
+    async with serve() as tools:
+        assert await tools.body(site.add("/", hang_up_once)) == "hello"
+
+
+async def test_fuzz_any_reply_head_gives_content_or_a_clear_error(site, serve):
+    rng = random.Random(8)
+    names = [b"Location", b"Set-Cookie", b"Content-Type", b"Content-Encoding", b"Content-Length"]
+    # No bit here can spell a host, so every redirect stays on the site.
+    bits = [b"a=", b"\xff", b"\xc3\xa9", b";", b",", b'"', b"%", b"9", b"?", b"[", b"\x01", b" "]
+    bits += [b"text/html", b"audio/x", b";charset=", b"utf-16", b"gzip", b";Max-Age=", b";Port="]
+    site.add("/end", text("arrived"))
+    async with serve() as tools:
+        for _ in range(fuzz_count(150)):
+            head = b"HTTP/1.1 %d X\r\n" % rng.choice([200, 200, 204, 302, 302, 304, 999])
+            for name in rng.sample(names, 3):
+                value = b"".join(rng.choices(bits, k=rng.randrange(4)))
+                head += name + (b": /end?" if name == b"Location" else b": ") + value + b"\r\n"
+            url = site.add("/", wire(head + b"Connection: close\r\n\r\n<p>hello there</p>"))
+            said = (await tools.client.call_tool("web_fetch", {"url": url}))["content"][0]["text"]
+            assert "internal error" not in said, head
+            assert "could not be converted" not in said, head
+
+
 async def test_the_size_limit(site, serve):
     async with serve() as tools:
         url = site.add("/", encoded(gzip.compress(b"x" * MAX_BYTES, 1)))
@@ -108,6 +141,29 @@ async def test_a_drip_stalls_nothing_and_cancelling_stops_it(site, serve):
         assert not drip.dropped.is_set()
         slow.cancel()
         await until(drip.dropped.is_set)
+
+
+async def test_cancelling_at_any_moment_leaks_no_connection(site):
+    url = parse_url(site.add("/", text("hello")))
+    network = Network(Guard(["127.0.0.1"]), Proxies(None), "test")
+
+    async def download():
+        async with network.get(url, {}) as response:
+            return await read_start(response, 100)
+
+    for attempt in range(600):
+        task = asyncio.create_task(download())
+        for _ in range(attempt % 40):
+            await asyncio.sleep(0)
+        was_running = task.cancel()
+        await asyncio.wait([task])
+        assert task.cancelled() == was_running
+    assert await download() == b"hello"
+    del task
+    gc.collect()  # a socket that was cancelled while connecting is closed by the collector
+    sockets = psutil.Process().net_connections()
+    assert sum(each.raddr[1:] == (site.port,) for each in sockets) == 1
+    await network.aclose()
 
 
 async def test_stuck_converters_stall_nothing_and_cancelling_kills_them(site, serve):

@@ -123,7 +123,7 @@ def test_allow_host_takes_no_wildcards():
         Guard(["*.test"])
 
 
-@pytest.mark.parametrize("host", ["localhost", "a.localhost", "router", "nas.local.", "0x7f.1"])
+@pytest.mark.parametrize("host", ["localhost", "a.localhost", "nas.local.", "0x7f.1", "127.0x.1"])
 async def test_local_names_never_reach_a_proxy(host):
     with pytest.raises(WebError, match="Refused"):
         await Guard([]).check_for_proxy(host, 80)

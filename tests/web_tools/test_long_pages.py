@@ -4,12 +4,15 @@ import asyncio
 import json
 import random
 import re
+from contextlib import aclosing
 
 from quartet_mcp.content import MAX_RESULT_BYTES
 from quartet_web_tools.convert.documents import Document, Heading
 from quartet_web_tools.convert.outline import outlined
 from quartet_web_tools.fetch.cache import Cache
 from quartet_web_tools.fetch.parts import contents, part_end
+from quartet_web_tools.settings import Settings
+from quartet_web_tools.web import Web
 from tests.support import fuzz_count
 from tests.web_tools.loopback import page, redirect, text
 from tests.web_tools.samples import manual
@@ -85,6 +88,18 @@ async def test_continuing_a_page_that_is_not_cached_says_so_and_fetches_once(sit
         replies = await asyncio.gather(*(tools.fetch(url, start_index=5) for _ in range(3)))
     assert sum("Note: fetched anew" in reply for reply in replies) == 1
     assert site.targets.count("/") == 1
+
+
+async def test_callers_do_not_share_cached_pages(site):
+    url = site.add("/", text("first words"))
+    async with aclosing(Web(Settings(allow_host=("127.0.0.1",)))) as web:
+
+        async def rest_for(caller):
+            return (await web.reader.read(url, 100, 6, False, None, caller)).text.split("\n\n")[1]
+
+        assert await rest_for("one") == "words"
+        site.add("/", text("other wording"))
+        assert (await rest_for("two"), await rest_for("one")) == ("wording", "words")
 
 
 def test_the_cache_is_bounded_in_entries_bytes_and_age():

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
 
-from quartet_mcp import Audio, Content, Image, Result, Server, Text, cli
+from quartet_mcp import Audio, Content, Context, Image, Result, Server, Text, cli
 from quartet_web_tools import __version__
 from quartet_web_tools.errors import WebError
 from quartet_web_tools.results import SearchResults
@@ -61,6 +61,7 @@ def create_server(settings: Settings) -> Server:
 
     @server.tool(read_only=True, open_world=True, title="Read a web page")
     async def web_fetch(
+        ctx: Context,
         url: str,
         max_length: Annotated[int, Meta(ge=1, le=500_000)] = 50_000,
         start_index: Annotated[int, Meta(ge=0)] = 0,
@@ -78,7 +79,7 @@ def create_server(settings: Settings) -> Server:
             raw: Return the HTML source in place of Markdown.
             find: Return only the sections that hold these words.
         """
-        fetched = await web().reader.read(url, max_length, start_index, raw, find)
+        fetched = await web().reader.read(url, max_length, start_index, raw, find, ctx.caller)
         if not fetched.media:
             return [Text(fetched.text)]
         media = Image if fetched.mime_type.startswith("image/") else Audio

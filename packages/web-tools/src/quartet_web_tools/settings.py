@@ -27,7 +27,9 @@ class Settings(msgspec.Struct, frozen=True):
         str | None, Flag("An HTTP or SOCKS5 proxy, in place of the system's.", "URL")
     ] = None
     timeout: Annotated[
-        float, msgspec.Meta(gt=0), Flag("The most that one search or fetch may take.", "SECONDS")
+        float,
+        msgspec.Meta(gt=0, le=3600),
+        Flag("The most that one search or fetch may take.", "SECONDS"),
     ] = 20.0
 
     def __post_init__(self) -> None:

@@ -14,6 +14,7 @@ _AUDIO = {
     "audio/ogg": re.compile(rb"OggS\x00.{20,40}(OpusHead|\x01vorbis)", re.DOTALL),
 }
 _HTML = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body)[\s>]", re.IGNORECASE)
+_JSON = re.compile(rb'[\s\[]*\{\s*"')
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
@@ -45,7 +46,9 @@ def kind_of(content_type: str, start: bytes) -> Kind:
     if audio_type(content_type, start):
         return "audio"
     if _is_text(content_type, start):
-        return "html" if label in ("text/html", "application/xhtml+xml") else "text"
+        # Many scripts send their JSON under the default label, which is HTML's.
+        is_page = label in ("text/html", "application/xhtml+xml") and not _JSON.match(start)
+        return "html" if is_page else "text"
     if label.startswith("image/"):
         return "image"
     raise WebError(

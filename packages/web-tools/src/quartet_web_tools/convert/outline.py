@@ -1,10 +1,12 @@
 """Finds the headings and code blocks of Markdown, by which a long page is cut and searched."""
 
 import re
+from itertools import islice
 
 from quartet_web_tools.convert.documents import Document, Heading
 
 MAX_TITLE_LENGTH = 200
+MAX_LANDMARKS = 100_000  # text past them is still read, only without an outline
 _LANDMARK = re.compile(r"\n(?:(#{1,6})[ \t]+(.*)|[ \t]*(`{3,}|~{3,})(.*))")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
 
@@ -14,7 +16,7 @@ def outlined(url: str, markdown: str, title: str = "") -> Document:
     fence, fence_start = "", 0
     # Searching for a newline is much faster than for "^". The one put in front also makes each
     # match start at the offset that its line has in `markdown`.
-    for line in _LANDMARK.finditer("\n" + markdown):
+    for line in islice(_LANDMARK.finditer("\n" + markdown), MAX_LANDMARKS):
         hashes, heading, marks, after_marks = line.groups()
         if fence:
             if marks and marks.startswith(fence) and not after_marks.strip():

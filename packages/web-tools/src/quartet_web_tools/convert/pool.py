@@ -8,6 +8,7 @@ import asyncio
 import contextlib
 import logging
 import os
+import re
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 
@@ -21,6 +22,7 @@ MAX_WORKERS = 8
 PATIENCE_SECONDS = 0.2
 IDLE_SECONDS = 120.0
 LARGE_BYTES = 4_000_000
+_SECRET = re.compile("KEY|TOKEN|SECRET|PROXY", re.IGNORECASE)  # variables that a parser never needs
 
 logger = logging.getLogger(__name__)
 _outcomes: msgspec.msgpack.Decoder[Converted | Failure] = msgspec.msgpack.Decoder(
@@ -79,7 +81,7 @@ class Converters:
         return await self._start()
 
     async def _start(self) -> Process:
-        environment = {name: value for name, value in os.environ.items() if name != "BRAVE_API_KEY"}
+        environment = {name: text for name, text in os.environ.items() if not _SECRET.search(name)}
         self._starting += 1
         try:
             worker = await asyncio.create_subprocess_exec(

@@ -8,10 +8,11 @@ from types import ModuleType
 
 import msgspec
 
-from quartet_web_tools.convert.documents import Converted, Download, Failure, Kind, frame
+from quartet_web_tools.convert.documents import Converted, Document, Download, Failure, Kind, frame
 from quartet_web_tools.errors import WebError
 
 MAX_MEMORY_BYTES = 1_000_000_000
+MAX_CHARACTERS = 25_000_000  # a small file can unfold: a PDF's pages may all draw the same text
 
 
 def converter_for(kind: Kind) -> ModuleType:
@@ -28,6 +29,8 @@ def convert(download: Download) -> Converted | Failure:
         return Failure("It needs too much memory to convert.")
     except Exception:
         return Failure("It could not be converted.", traceback.format_exc())
+    if isinstance(converted, Document) and len(converted.text) > MAX_CHARACTERS:
+        return Failure(f"Its text is longer than {MAX_CHARACTERS:,} characters.")
     return converted
 
 

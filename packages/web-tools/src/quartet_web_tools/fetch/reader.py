@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from typing import NamedTuple
 
 import httpx
 
@@ -22,22 +23,28 @@ MAX_TITLE_LENGTH = 300
 _BYTES_PER_LANDMARK = 200
 
 
+class _Key(NamedTuple):
+    url: str
+    raw: bool
+    caller: str  # people who share a server must not see, or replace, each other's pages
+
+
 class Reader:
     def __init__(self, fetcher: Fetcher, timeout: float) -> None:
         self._fetcher = fetcher
         self._timeout = timeout
         self._pages: Cache[Document] = Cache(CACHED_PAGES, CACHED_BYTES)
         # Pages are kept under their final URL, because a model may continue with either.
-        self._final_urls: Cache[str] = Cache(4 * CACHED_PAGES, CACHED_BYTES)
+        self._final_keys: Cache[_Key] = Cache(4 * CACHED_PAGES, CACHED_BYTES)
 
     async def read(
-        self, address: str, max_length: int, start: int, raw: bool, find: str | None
+        self, address: str, max_length: int, start: int, raw: bool, find: str | None, caller: str
     ) -> Fetched:
         url = parse_url(address)
         find = find and find.strip()
         try:
             async with asyncio.timeout(self._timeout):
-                page, is_new = await self._load(url, raw, start, find)
+                page, is_new = await self._load(url, _Key(str(url), raw, caller), start, find)
         except TimeoutError:
             raise WebError(
                 f"Fetching {shown(url)} timed out after {self._timeout:g} seconds. "
@@ -66,27 +73,26 @@ class Reader:
         return Fetched(f"{header}\n\n{text}")
 
     async def _load(
-        self, url: httpx.URL, raw: bool, start: int, find: str | None
+        self, url: httpx.URL, key: _Key, start: int, find: str | None
     ) -> tuple[Document | Media, bool]:
         """The page, and whether it was just fetched. A plain first read always asks the site."""
         if not start and not find:
-            return await self._fetch(url, raw), True
+            return await self._fetch(url, key), True
         max_age = CONTINUE_SECONDS if start else FIND_SECONDS
-        async with self._pages.lock((url, raw)):
-            final_url = self._final_urls.get((str(url), raw), max_age) or str(url)
-            if page := self._pages.get((final_url, raw), max_age):
+        async with self._pages.lock(key):
+            if page := self._pages.get(self._final_keys.get(key, max_age) or key, max_age):
                 return page, False
-            return await self._fetch(url, raw), True
+            return await self._fetch(url, key), True
 
-    async def _fetch(self, url: httpx.URL, raw: bool) -> Document | Media:
-        page = await self._fetcher.fetch(url, raw)
+    async def _fetch(self, url: httpx.URL, key: _Key) -> Document | Media:
+        page = await self._fetcher.fetch(url, key.raw)
         if isinstance(page, Document):
             # What a password opened stays under the URL that holds the password.
-            final_url = str(url) if url.userinfo else page.url
+            final_key = key if url.userinfo else key._replace(url=page.url)
             landmarks = len(page.headings) + len(page.code_blocks)
             size = sys.getsizeof(page.text) + len(page.title) + landmarks * _BYTES_PER_LANDMARK
-            self._pages.put((final_url, raw), page, size)
-            self._final_urls.put((str(url), raw), final_url, len(final_url))
+            self._pages.put(final_key, page, size)
+            self._final_keys.put(key, final_key, len(page.url))
         return page
 
 

@@ -5,8 +5,10 @@ a cloud machine's credentials and every service that trusts localhost.
 """
 
 import asyncio
+import re
 import socket
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from quartet_web_tools.errors import WebError
@@ -23,7 +25,10 @@ _RESERVED = [
     ip_network("168.63.129.16/32"),  # Azure's host agent
     ip_network("3fff::/20"),  # documentation
 ]
-_LOCAL_DOMAINS = (".localhost", ".localdomain", ".local", ".internal", ".lan", ".corp", ".arpa")
+# One label, a private domain, or a number that a proxy might read as an address where we do not.
+_LOCAL_NAME = re.compile(r"[^.]*|.*\.(localhost|localdomain|local|internal|lan|corp|arpa|\d[^.]*)")
+# A look-up cannot be cancelled, so a few slow ones would fill asyncio's own small pool.
+_look_ups = ThreadPoolExecutor(max_workers=32)
 
 
 def is_public(address: Address) -> bool:
@@ -49,7 +54,9 @@ def literal_address(host: str) -> Address | None:
 async def resolve(host: str) -> list[Address]:
     """A name's addresses; none if it is unknown."""
     try:
-        found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        found = await asyncio.get_running_loop().run_in_executor(
+            _look_ups, lambda: socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        )
     except OSError:
         return []
     return list(dict.fromkeys(ip_address(entry[4][0]) for entry in found))
@@ -75,9 +82,8 @@ class Guard:
         """A proxy makes the connection itself, so all that we can check is what we ask it for."""
         if self._allows(host, port):
             return
-        name = host.rstrip(".")
-        if not literal_address(host) and ("." not in name or name.endswith(_LOCAL_DOMAINS)):
-            raise _refusal(host, "it is a name on a private network")
+        if not literal_address(host) and _LOCAL_NAME.fullmatch(host.rstrip(".")):
+            raise _refusal(host, "it is not a public name")
         # An unknown name passes: on many networks only the proxy can look up public names.
         await self.addresses(host, port)
 

@@ -1,4 +1,4 @@
-"""One GET request at a time, sent directly or through a proxy, with failures put into words.
+"""One GET request, sent directly or through a proxy, with its failures put into words.
 
 Redirects and cookies are left to the caller, so that every hop is checked and nothing carries
 over from one fetch to the next. So are time limits: callers put one around the whole job.
@@ -13,12 +13,10 @@ import httpx
 from socksio import SOCKSError
 
 from quartet_web_tools.errors import WebError
+from quartet_web_tools.net.connections import Connections
 from quartet_web_tools.net.guard import Guard
-from quartet_web_tools.net.proxies import Proxies, parse_proxy
-from quartet_web_tools.net.transport import GuardedTransport
+from quartet_web_tools.net.proxies import Proxies
 from quartet_web_tools.net.urls import host_and_port
-
-LIMITS = httpx.Limits(max_connections=100, max_keepalive_connections=20, keepalive_expiry=30)
 
 
 class Network:
@@ -26,7 +24,7 @@ class Network:
         self._guard = guard
         self._proxies = proxies
         self._headers = {"User-Agent": user_agent.strip(), "Accept-Encoding": "gzip"}
-        self._transports: dict[tuple[str, str | None], httpx.AsyncHTTPTransport] = {}
+        self._connections = Connections(guard)
 
     @contextlib.asynccontextmanager
     async def get(
@@ -36,40 +34,45 @@ class Network:
         proxy = self._proxies.for_url(url)
         if proxy:
             await self._guard.check_for_proxy(*host_and_port(url))
-        request = httpx.Request("GET", url, headers={**self._headers, **headers}, cookies=cookies)
-        if url.userinfo:
-            login = base64.b64encode(f"{url.username}:{url.password}".encode())
-            request.headers["Authorization"] = f"Basic {login.decode()}"
+        request = _request(url, {**self._headers, **headers}, cookies)
         try:
-            response = await self._transport(url.scheme, proxy).handle_async_request(request)
-            response.request = request
-            async with contextlib.aclosing(response):
-                yield response
+            async with self._connections.lend(url, proxy) as transport:
+                response = await _send(transport, request)
+                response.request = request
+                async with contextlib.aclosing(response):
+                    yield response
         except (httpx.TransportError, ssl.SSLError, SOCKSError) as error:
             where = url.netloc.decode() + (" through the proxy" if proxy else "")
             raise WebError(_explain(error, where)) from None
 
     async def aclose(self) -> None:
-        for transport in self._transports.values():
-            await transport.aclose()
+        await self._connections.aclose()
 
-    def _transport(self, scheme: str, proxy: str | None) -> httpx.AsyncHTTPTransport:
-        if (scheme, proxy) not in self._transports:
-            # Loading the root certificates is slow, and plain http has no use for them.
-            secure = scheme == "https"
-            tls = httpx.create_ssl_context() if secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            self._transports[scheme, proxy] = (
-                httpx.AsyncHTTPTransport(verify=tls, limits=LIMITS, proxy=parse_proxy(proxy))
-                if proxy
-                else GuardedTransport(self._guard, tls, LIMITS)
-            )
-        return self._transports[scheme, proxy]
+
+def _request(
+    url: httpx.URL, headers: Mapping[str, str], cookies: httpx.Cookies | None
+) -> httpx.Request:
+    request = httpx.Request("GET", url, headers=headers)
+    if cookies:
+        request.headers.encoding = "utf-8"  # a site's cookie need not be ASCII
+        cookies.set_cookie_header(request)
+    if url.userinfo:
+        login = base64.b64encode(f"{url.username}:{url.password}".encode())
+        request.headers["Authorization"] = f"Basic {login.decode()}"
+    return request
+
+
+async def _send(transport: httpx.AsyncHTTPTransport, request: httpx.Request) -> httpx.Response:
+    # A server may close a kept connection just as we reuse it. Browsers try once more, too.
+    with contextlib.suppress(httpx.RemoteProtocolError, httpx.ReadError):
+        return await transport.handle_async_request(request)
+    return await transport.handle_async_request(request)
 
 
 def _explain(error: Exception, where: str) -> str:
     if isinstance(error, httpx.LocalProtocolError):  # its text quotes our headers
         return f"The request to {where} could not be written as valid HTTP."
-    detail = str(error)[:200] or "the connection was reset"
+    detail = str(error)[:200].rstrip(".") or "the connection was reset"
     if isinstance(error, httpx.ConnectError | httpx.ProxyError | SOCKSError):
         return f"Could not connect to {where}: {detail}."
     return f"The reply from {where} was cut short or is not valid HTTP: {detail}."

@@ -25,8 +25,10 @@ class Proxies:
 
 
 def parse_proxy(text: str) -> httpx.Proxy:
+    scheme, _, address = text.strip().rpartition("://")
+    scheme = {"": "http", "socks": "socks5"}.get(scheme.lower(), scheme)  # as desktops write them
     try:
-        return httpx.Proxy(text if "://" in text else f"http://{text}")
+        return httpx.Proxy(f"{scheme}://{address}")
     except (httpx.InvalidURL, ValueError):
         # The text is left out of the message because it may hold a password.
         raise WebError(

@@ -17,13 +17,11 @@ SECONDS_PER_ADDRESS = 3.0
 
 
 class GuardedTransport(httpx.AsyncHTTPTransport):
-    def __init__(self, guard: Guard, tls: ssl.SSLContext, limits: httpx.Limits) -> None:
+    def __init__(self, guard: Guard, tls: ssl.SSLContext, keep_alive_seconds: float) -> None:
         # httpx has no argument for the backend, so we build the pool that it would have built.
         self._pool = httpcore.AsyncConnectionPool(
             ssl_context=tls,
-            max_connections=limits.max_connections,
-            max_keepalive_connections=limits.max_keepalive_connections,
-            keepalive_expiry=limits.keepalive_expiry,
+            keepalive_expiry=keep_alive_seconds,
             network_backend=GuardedBackend(guard, httpcore.AnyIOBackend()),
         )
 
