@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Answer:
     forecast: Forecast
-    now: float
+    now: float  # to the minute, so that repeated calls get equal answers
     notes: tuple[str, ...]
     stale_minutes: int | None
 
@@ -84,4 +84,4 @@ def _answer(
         # Most likely this machine's clock is wrong, but the reader should know either way.
         now -= skew
         notes += ("The provider's date, used here, differs from this computer's.",)
-    return Answer(entry.value, now, notes, stale_minutes)
+    return Answer(entry.value, now - now % 60, notes, stale_minutes)

@@ -1,7 +1,9 @@
 """Everything that the server can do, wired together. It is imported at the first call."""
 
 import asyncio
+import functools
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import msgspec
@@ -35,25 +37,24 @@ class Weather:
         self._forecaster = Forecaster(providers)
         self._geocoder = Geocoder(client, settings.geocoding_url, settings.api_key)
         self._alerts = Alerts(client, settings.alerts_url, settings.contact)
-        self._drawing = asyncio.Lock()  # Pillow's fonts are not for two threads at once
+        self._easel = ThreadPoolExecutor(1)  # charts are drawn off the event loop, one at a time
+        # Writing out 384 hours takes longer than all the rest of a call that needs no request.
+        self._written = functools.lru_cache(32)(self._write)
+        self._drawn = functools.lru_cache(16)(self._draw)
 
     async def forecast(
         self, where: Where, view: View, choose: Chooser | None = None
     ) -> tuple[ForecastReport, str]:
         place, answer = await self._look_up(where, choose)
-        result = self._report(place, answer, view)
-        return result, forecast_text(result)
+        return self._written(place, answer, view)
 
     async def chart(
         self, where: Where, view: View, choose: Chooser | None = None
     ) -> tuple[ForecastReport, str, bytes]:
         """The daily forecast, its text, and a PNG of its hours."""
         place, answer = await self._look_up(where, choose)
-        result = self._report(place, answer, msgspec.structs.replace(view, hourly=True))
-        async with self._drawing:
-            png = await asyncio.to_thread(chart.draw, result, answer.forecast.zone)
-        result = self._report(place, answer, view)
-        return result, forecast_text(result), png
+        png = await asyncio.wrap_future(self._easel.submit(self._drawn, place, answer, view))
+        return *self._written(place, answer, view), png
 
     async def alerts(self, where: Where, choose: Chooser | None = None) -> tuple[AlertsReport, str]:
         deadline = self._deadline()
@@ -71,6 +72,7 @@ class Weather:
             return []
 
     async def close(self) -> None:
+        self._easel.shutdown(wait=False, cancel_futures=True)
         await self._client.aclose()
 
     def _deadline(self) -> float:
@@ -101,6 +103,14 @@ class Weather:
             raise
         return await self._geocoder.locate(choice, deadline)
 
+    def _write(self, place: Place, answer: Answer, view: View) -> tuple[ForecastReport, str]:
+        result = self._report(place, answer, view)
+        return result, forecast_text(result)
+
+    def _draw(self, place: Place, answer: Answer, view: View) -> bytes:
+        by_hour = self._report(place, answer, msgspec.structs.replace(view, hourly=True))
+        return chart.draw(by_hour, answer.forecast.zone)
+
     def _report(self, place: Place, answer: Answer, view: View) -> ForecastReport:
         result = report.build(place, answer, view)
         self._credit(result, place)
@@ -119,8 +129,8 @@ def _http_client(settings: Settings) -> httpx.AsyncClient:
     if settings.demo:
         return httpx.AsyncClient(transport=httpx.MockTransport(sample.respond))
     try:
-        # Each call has one deadline of its own. A stalled connect is worth a retry within it.
-        return httpx.AsyncClient(timeout=httpx.Timeout(None, connect=3))
+        # A stalled connect is cut short, to leave time for another try.
+        return httpx.AsyncClient(timeout=httpx.Timeout(settings.timeout, connect=3))
     except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
         # The error's own text may hold a proxy's password.
         raise WeatherError(

@@ -9,6 +9,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import TypeVar
+from urllib.parse import parse_qsl, urlencode
 
 import httpx
 import msgspec
@@ -74,11 +75,13 @@ class Upstream:
     ) -> None:
         self.name = name
         self._client = client
-        self._url = url
+        self._endpoint, _, query = url.partition("?")
+        self._own_params = dict(parse_qsl(query))
         self._api_key = api_key
         agent = f"quartet-weather/{__version__}" + (f" ({contact.strip()})" if contact else "")
         self._headers = {"User-Agent": agent, "Accept-Encoding": "gzip"}
         self._slots = asyncio.Semaphore(MAX_IN_FLIGHT)
+        self._exchanges: set[asyncio.Task[Reply]] = set()
         self._held_until = 0.0
 
     async def get(
@@ -135,13 +138,28 @@ class Upstream:
     async def _send(self, params: Mapping[str, str], headers: Mapping[str, str] | None) -> Reply:
         if self._api_key:
             params = {**params, "apikey": self._api_key}
-        url = httpx.URL(self._url).copy_merge_params(params)
+        url = f"{self._endpoint}?{urlencode({**self._own_params, **params}, safe=',')}"
         request = self._client.build_request(
             "GET", url, headers={**self._headers, **(headers or {})}
         )
-        async with self._slots:
-            if (wait := self._held_until - time.time()) > 0:
-                raise ServiceError(f"{self.name} asked us to wait; {math.ceil(wait)} s are left.")
+        await self._slots.acquire()
+        # Cancelled at the wrong moment, httpx loses a pooled connection for good. So an
+        # exchange runs to its own end or time limit, even if its caller has gone.
+        exchange = asyncio.create_task(self._exchange(request))
+        self._exchanges.add(exchange)
+        exchange.add_done_callback(self._release)
+        return await asyncio.shield(exchange)
+
+    def _release(self, exchange: asyncio.Task[Reply]) -> None:
+        self._exchanges.remove(exchange)
+        self._slots.release()
+        if not exchange.cancelled():
+            exchange.exception()  # or asyncio logs a failure that nobody waited for
+
+    async def _exchange(self, request: httpx.Request) -> Reply:
+        if (wait := self._held_until - time.time()) > 0:
+            raise ServiceError(f"{self.name} asked us to wait; {math.ceil(wait)} s are left.")
+        async with asyncio.timeout(self._client.timeout.read):
             # httpx would follow redirects too, but reads their bodies with no limit.
             for _ in range(MAX_REDIRECTS + 1):
                 async with aclosing(await self._client.send(request, stream=True)) as response:
