@@ -10,7 +10,8 @@ from quartet_weather.names import without_accents
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
-OVERSAMPLING = 3  # Pillow does not smooth lines, so they are drawn larger and shrunk
+# Pillow does not smooth lines and spaces small letters unevenly, so both are shrunk to size.
+OVERSAMPLING = 3
 
 
 def printable(text: str) -> str | None:
@@ -29,10 +30,12 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
 @functools.lru_cache(512)
 def _lettering(text: str, size: int, anchor: str) -> tuple[Image.Image, int, int]:
     """A text's mask and its offset. Lettering is the slow part, and most labels recur."""
-    left, top, right, bottom = map(int, _font(size).getbbox(text, anchor=anchor))
-    mask = Image.new("L", (right - left, bottom - top))
-    ImageDraw.Draw(mask).text((-left, -top), text, 255, _font(size), anchor)
-    return mask, left, top
+    font = _font(size * OVERSAMPLING)
+    left, top, right, bottom = map(int, font.getbbox(text, anchor=anchor))
+    left, top = left - left % OVERSAMPLING, top - top % OVERSAMPLING
+    mask = Image.new("L", (right - left + OVERSAMPLING, bottom - top + OVERSAMPLING))
+    ImageDraw.Draw(mask).text((-left, -top), text, 255, font, anchor)
+    return mask.reduce(OVERSAMPLING), left // OVERSAMPLING, top // OVERSAMPLING
 
 
 class Canvas:

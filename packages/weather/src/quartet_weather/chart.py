@@ -1,13 +1,14 @@
 """The picture of a forecast: temperature above precipitation, on one axis of local time."""
 
 import math
+from bisect import bisect_left, bisect_right
 from datetime import date, datetime, timedelta, tzinfo
 from itertools import groupby, pairwise
 
 from msgspec import Struct
 
-from quartet_weather.canvas import Canvas, printable
-from quartet_weather.forecast import HOUR, midnight
+from quartet_weather.canvas import Box, Canvas, printable
+from quartet_weather.forecast import DAY, HOUR, midnight
 from quartet_weather.places import Place
 from quartet_weather.results import ForecastReport
 from quartet_weather.text import WEEKDAYS
@@ -61,6 +62,7 @@ class _Chart:
         # Real moments, so that the day of a clock change is 23 or 25 hours wide.
         self.midnights = [midnight(d, zone) for d in [*self.dates, self.dates[-1] + timedelta(1)]]
         self.x = _Axis(self.midnights[0], self.midnights[-1], LEFT, RIGHT)
+        self.legend_end = LEFT
         self.hours = []
         for hour in report.hours or []:
             start, span = _moment(hour.time), hour.span_hours or 1
@@ -89,8 +91,7 @@ class _Chart:
                 self._shade(start, _moment(day.sunrise), NIGHT)
                 self._shade(_moment(day.sunset), end, NIGHT)
         if any(day.sunrise for day in self.report.days):
-            self.canvas.box((LEFT, HEIGHT - 30, LEFT + 24, HEIGHT - 14), NIGHT)
-            self.canvas.text((LEFT + 32, HEIGHT - 16), "night", 15, GREY)
+            self.canvas.box(self._key("night"), NIGHT)
 
     def gaps(self) -> None:
         """Hatch what is unknown, so that it cannot be taken for a dry spell."""
@@ -102,13 +103,12 @@ class _Chart:
         for (top, bottom), known in panels.items():
             ends = [self.x.low, *(hour.end for hour in known)]
             starts = [*(hour.start for hour in known), self.x.high]
-            for left, right in zip(map(self.x, ends), map(self.x, starts), strict=True):
-                if left < right:
-                    gaps.append((left, top, right, bottom))
+            for since, until in zip(ends, starts, strict=True):
+                if since < until:
+                    gaps.append((self.x(since), top, self.x(until), bottom))
         if gaps:
-            for box in [*gaps, (LEFT + 90, HEIGHT - 30, LEFT + 114, HEIGHT - 14)]:
+            for box in [*gaps, self._key("no data")]:
                 self.canvas.hatch(box, RULE)
-            self.canvas.text((LEFT + 122, HEIGHT - 16), "no data", 15, GREY)
 
     def time_axis(self) -> None:
         count = len(self.dates)
@@ -128,14 +128,15 @@ class _Chart:
         now = _moment(self.report.time)
         if self.x.low <= now < self.x.high:
             self._upright(now, INK)
-            self.canvas.text((self.x(now) + 6, MIDDLE - 8), "now", 15, INK)
+            _, top, right, bottom = self._key("now")
+            self.canvas.box((right - 2, top, right - 1, bottom), INK)
 
     def rain(self) -> None:
         unit = self.report.units.precipitation
         rates = [hour.rain_per_hour for hour in self.hours if hour.rain_per_hour is not None]
         # A least height for the scale keeps drizzle from looking like a downpour.
         peak = max([2 if unit == "mm" else 0.08, *rates])
-        y = self._scale(0, peak, RAIN_TOP, BOTTOM, "", lines=2)
+        y = self._scale(0, peak * 1.05, RAIN_TOP, BOTTOM, "", lines=4)
         self.canvas.text((LEFT, RAIN_TOP - 10), f"Precipitation ({unit} per hour)", 16, WET)
         for hour in self.hours:
             if hour.rain_per_hour:
@@ -153,7 +154,12 @@ class _Chart:
             return
         low, high = min(value for _, value in known), max(value for _, value in known)
         room = max((high - low) * 0.15, 1)  # for the labels above and below the line
-        y = self._scale(low - room, high + room, TOP, MIDDLE, "°", lines=6)
+        y = self._scale(low - room, high + room, TOP, MIDDLE, "°", lines=8)
+        for sign, colour, rise in (1, INK, 12), (-1, GREY, -25):
+            for moment, value in _peaks(known, sign):
+                x = self.x(moment)
+                self.canvas.dot((x, y(value)), 4.5, WARM)
+                self._label(x, y(value) - rise, f"{round(value)}°", colour)
         for _, run in groupby(self.hours, key=lambda hour: hour.temperature is None):
             points = [
                 (self.x(hour.start), y(hour.temperature))
@@ -162,12 +168,6 @@ class _Chart:
             ]
             if points:
                 self.canvas.line(points, 4 if len(self.dates) <= 7 else 3, WARM)
-        for sign, colour, rise in (1, INK, 12), (-1, GREY, -25):
-            for moment, value in _peaks(known, sign):
-                x = self.x(moment)
-                self.canvas.dot((x, y(value)), 4.5, WARM)
-                at = min(max(x, LEFT + 16), RIGHT - 16), y(value) - rise
-                self.canvas.text(at, f"{round(value)}°", 18, colour, "ms")
 
     def _scale(
         self, low: float, high: float, top: int, bottom: int, unit: str, lines: int
@@ -176,12 +176,26 @@ class _Chart:
         rough = (high - low) / lines
         magnitude = 10 ** math.floor(math.log10(rough))
         step = next(m * magnitude for m in (1, 2, 5, 10) if m * magnitude >= rough)
-        y = _Axis(low, high if low else math.ceil(high / step) * step, bottom, top)
-        for index in range(math.ceil(y.low / step), math.floor(y.high / step + 1e-9) + 1):
+        y = _Axis(low, high, bottom, top)
+        for index in range(math.ceil(low / step), math.floor(high / step) + 1):
             level = y(index * step)
             self.canvas.box((LEFT, level, RIGHT, level + 1), GRID)
             self.canvas.text((LEFT - 10, level), f"{index * step:g}{unit}", 16, GREY, "rm")
         return y
+
+    def _label(self, x: float, baseline: float, text: str, colour: str) -> None:
+        """Text on a blank patch, so that no rule runs through it."""
+        half = self.canvas.text_width(text, 18) / 2 + 1
+        x = min(max(x, LEFT + half + 1), RIGHT - half)
+        self.canvas.box((x - half, baseline - 16, x + half, baseline + 3), PAPER)
+        self.canvas.text((x, baseline), text, 18, colour, "ms")
+
+    def _key(self, name: str) -> Box:
+        """Add a name to the legend, and return the box for its symbol."""
+        left = self.legend_end
+        self.canvas.text((left + 32, HEIGHT - 16), name, 15, GREY)
+        self.legend_end += self.canvas.text_width(name, 15) + 56
+        return left, HEIGHT - 30, left + 24, HEIGHT - 14
 
     def _shade(self, start: float, end: float, colour: str) -> None:
         for top, bottom in (TOP, MIDDLE), (RAIN_TOP, BOTTOM):
@@ -197,12 +211,15 @@ def _peaks(readings: list[tuple[float, float]], sign: int) -> list[tuple[float, 
 
     A calendar day's own low often lies on the slope at midnight, where a label would mislead.
     """
+    moments, heights = [moment for moment, _ in readings], [sign * value for _, value in readings]
     peaks = []
-    for index, reading in enumerate(readings):
-        around = readings[max(index - 12, 0) : index + 13]
-        near = (other for other in around if abs(other[0] - reading[0]) <= 12 * HOUR)
-        if max(near, key=lambda other: sign * other[1]) is reading:
-            peaks.append(reading)
+    for index, moment in enumerate(moments):
+        first, last = (
+            bisect_left(moments, moment - DAY / 2),
+            bisect_right(moments, moment + DAY / 2),
+        )
+        if heights.index(max(heights[first:last]), first) == index:
+            peaks.append(readings[index])
     return peaks
 
 

@@ -139,6 +139,8 @@ def _current(reply: _Reply, now: _Current) -> Period:
 
 def _hours(reply: _Reply) -> list[Period]:
     hourly = reply.hourly
+    if hourly.time != sorted(hourly.time):
+        raise ValueError("its hours are out of order")
     # Rain, its chance and the code describe the hour before their label. People ask about the
     # hour that starts at 4 pm, so those three columns are read one row on.
     rows = zip(
