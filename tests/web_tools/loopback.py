@@ -1,5 +1,6 @@
 """A real HTTP server on loopback whose pages, good and broken, a test or benchmark chooses."""
 
+import asyncio
 import contextlib
 import threading
 import time
@@ -115,3 +116,10 @@ class Endless:
                 time.sleep(self.pause)
         finally:
             self.dropped.set()
+
+
+async def until(condition):
+    """Wait for something that another thread or process brings about."""
+    async with asyncio.timeout(30):
+        while not condition():
+            await asyncio.sleep(0.01)

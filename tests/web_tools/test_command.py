@@ -1,6 +1,5 @@
 """The installed command, launched as a host launches it."""
 
-import asyncio
 import subprocess
 import sys
 
@@ -10,7 +9,7 @@ from quartet_mcp.client import Client
 from quartet_mcp.links import Subprocess
 from tests.support import installed
 from tests.web_tools.brave_stand_in import KEY, PATH, BraveStandIn
-from tests.web_tools.loopback import page
+from tests.web_tools.loopback import page, until
 from tests.web_tools.samples import manual
 
 
@@ -42,9 +41,7 @@ async def test_converters_never_see_the_key_and_end_when_the_server_is_killed(si
         worker = server.children(recursive=True)[-1]
         assert "BRAVE_API_KEY" not in worker.environ()
         server.kill()
-        async with asyncio.timeout(30):
-            while is_alive(worker):
-                await asyncio.sleep(0.02)
+        await until(lambda: not is_alive(worker))
 
 
 def is_alive(process):

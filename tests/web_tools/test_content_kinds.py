@@ -1,6 +1,5 @@
 """web_fetch on everything that is not a web page: text, PDF, images, audio and other binaries."""
 
-import asyncio
 import base64
 import io
 import json
@@ -10,7 +9,7 @@ from PIL import Image
 
 from quartet_mcp.content import MAX_RESULT_BYTES
 from quartet_web_tools.convert.documents import MAX_MEDIA_BYTES
-from tests.web_tools.loopback import Endless, page
+from tests.web_tools.loopback import Endless, page, until
 from tests.web_tools.samples import pdf, picture
 
 WAV = b"RIFF\x24\0\0\0WAVEfmt "
@@ -118,4 +117,4 @@ async def test_another_binary_is_refused_without_being_downloaded(site, serve):
     archive = Endless(random.Random(0).randbytes(2000), head=head)
     async with serve() as tools:
         assert "binary file (application/zip)" in await tools.fetch_error(site.add("/", archive))
-        assert await asyncio.to_thread(archive.dropped.wait, 30)
+        await until(archive.dropped.is_set)

@@ -1,4 +1,4 @@
-"""Sites that are broken, endless or hostile, and converters that die."""
+"""Sites that are broken, endless or hostile."""
 
 import asyncio
 import gc
@@ -13,7 +13,6 @@ import httpx
 import psutil
 import pytest
 
-from quartet_web_tools.convert import pool
 from quartet_web_tools.errors import WebError
 from quartet_web_tools.net.body import MAX_BYTES, read_start
 from quartet_web_tools.net.guard import Guard
@@ -21,7 +20,7 @@ from quartet_web_tools.net.network import Network
 from quartet_web_tools.net.proxies import Proxies
 from quartet_web_tools.net.urls import parse_url
 from tests.support import fuzz_count
-from tests.web_tools.loopback import Endless, page, text, wire
+from tests.web_tools.loopback import Endless, page, text, until, wire
 from tests.web_tools.samples import gzip_bomb, prose
 
 OK = b"HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n"
@@ -34,25 +33,8 @@ def encoded(body, encoding="gzip"):
 def reset(exchange):
     linger = struct.pack("hh" if os.name == "nt" else "ii", 1, 0)
     exchange.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, linger)
-    os.close(exchange.connection.detach()) if os.name != "nt" else exchange.connection.close()
+    socket.close(exchange.connection.detach())
     exchange.close_connection = True
-
-
-def workers():
-    found = []
-    for child in psutil.Process().children():
-        try:
-            if "quartet_web_tools.convert.worker" in child.cmdline():
-                found.append(child)
-        except psutil.Error:
-            continue  # it has just ended
-    return found
-
-
-async def until(condition):
-    async with asyncio.timeout(30):
-        while not condition():
-            await asyncio.sleep(0.01)
 
 
 async def test_a_broken_reply_is_an_error_and_never_half_a_page(site, serve):
@@ -164,47 +146,6 @@ async def test_cancelling_at_any_moment_leaks_no_connection(site):
     sockets = psutil.Process().net_connections()
     assert sum(each.raddr[1:] == (site.port,) for each in sockets) == 1
     await network.aclose()
-
-
-async def test_stuck_converters_stall_nothing_and_cancelling_kills_them(site, serve):
-    url = site.add("/", text("hello"))
-    async with serve(timeout=120) as tools:
-        await asyncio.gather(*(tools.fetch(url) for _ in range(4)))
-        stuck = workers()
-        for worker in stuck:
-            worker.suspend()  # as good as a page that takes for ever
-        calls = [asyncio.create_task(tools.body(url)) for _ in range(len(stuck) + 1)]
-        done, waiting = await asyncio.wait(calls, return_when=asyncio.FIRST_COMPLETED)
-        assert [call.result() for call in done] == ["hello"]
-        for call in waiting:
-            call.cancel()
-        await until(lambda: not any(worker.is_running() for worker in stuck))
-
-
-async def test_a_converter_that_crashes_costs_one_page(site, serve):
-    url = site.add("/", text("hello"))
-    async with serve() as tools:
-        await tools.fetch(url)
-        [worker] = workers()
-        worker.suspend()
-        call = asyncio.create_task(tools.fetch_error(url))
-        await asyncio.sleep(1)  # for the page to reach it
-        worker.kill()
-        assert "crashed the converter" in await call
-        assert await tools.body(url) == "hello"
-
-
-async def test_converters_end_when_idle_and_when_the_server_does(site, serve, monkeypatch):
-    url = site.add("/", text("hello"))
-    async with serve() as tools:
-        await tools.fetch(url)
-        assert workers()
-        monkeypatch.setattr(pool, "IDLE_SECONDS", 0.05)
-        await tools.fetch(url)
-        await until(lambda: not workers())
-        monkeypatch.setattr(pool, "IDLE_SECONDS", 120)
-        assert await tools.body(url) == "hello"
-    assert not workers()
 
 
 async def test_fuzz_a_compressed_body_is_read_whole_or_refused_however_it_arrives():

@@ -6,6 +6,8 @@ import random
 import re
 from contextlib import aclosing
 
+import pytest
+
 from quartet_mcp.content import MAX_RESULT_BYTES
 from quartet_web_tools.convert.documents import Document, Heading
 from quartet_web_tools.convert.outline import outlined
@@ -121,8 +123,9 @@ def test_comments_in_code_are_not_headings():
     assert [markdown[a:b] for a, b in document.code_blocks] == ["````md\n```\n# not\n```\n````"]
 
 
-def test_a_heading_stays_with_its_text():
-    markdown = f"{'a' * 60}\n\n## Next\n\n{'b' * 60}"
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_heading_stays_with_its_text(newline):
+    markdown = f"{'a' * 60}\n\n## Next\n\nb\n{'b' * 60}".replace("\n", newline)
     assert markdown[part_end(outlined("", markdown), 0, 100) :].startswith("## Next")
 
 

@@ -19,10 +19,11 @@ def part_end(document: Document, start: int, max_length: int) -> int:
         return len(text)
     # Half a part is the most that a neater cut may cost.
     earliest = start + (limit - start) // 2
+    blank_line = "\n\r\n" if "\r\n" in text[earliest:limit] else "\n\n"
     cut = limit
-    while (cut := text.rfind("\n\n", earliest, cut)) != -1:
+    while (cut := text.rfind(blank_line, earliest, cut)) != -1:
         if not _in_code(document, cut) and not _ends_heading(text, cut):
-            return cut + 2
+            return cut + len(blank_line)
     for separator in ("\n", ". ", "。", " ", ","):
         if (cut := text.rfind(separator, earliest, limit)) != -1:
             return cut + len(separator)
