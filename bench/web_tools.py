@@ -1,0 +1,177 @@
+"""web-tools beside mcp-server-fetch and Brave's own server, all against one loopback site.
+
+    python -m bench.web_tools [FOLDER]
+
+FOLDER, the extraction data set, adds a row of real pages. The accuracy of extraction has a
+benchmark of its own. mcp-server-fetch runs without Node on its PATH, which is its faster mode.
+"""
+
+import argparse
+import contextlib
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from bench.driver import Json, StdioDriver, median_seconds, print_table
+from bench.extraction_data import HELP, load_pages
+from bench.peers import NODE, node_module
+from bench.workloads.web_tools import ENV, command, sample_site
+from tests.web_tools import samples
+from tests.web_tools.loopback import Endless, Site, page
+
+FETCH_PEER = "mcp-server-fetch==2026.10.24"
+SEARCH_PEER = node_module("@brave/brave-search-mcp-server") / "dist" / "index.js"
+REAL_PAGES = 30
+
+Measures = dict[str, float]
+
+
+@contextlib.contextmanager
+def fetch_peer() -> Iterator[list[str]]:
+    """The peer's command, in an environment of its own."""
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["uv", "venv", "-q", "--python", sys.executable, folder], check=True)
+        install = ["uv", "pip", "install", "-q", "--compile-bytecode", "--python", folder]
+        subprocess.run([*install, FETCH_PEER], check=True)
+        scripts = "Scripts" if os.name == "nt" else "bin"
+        yield [str(Path(folder, scripts, "mcp-server-fetch")), "--allow-private-ips"]
+
+
+def search_peer(site: Site) -> list[str]:
+    """Brave's server has no setting for its endpoint, so its `fetch` is bound to the stand-in."""
+    script = (
+        "const send = fetch; globalThis.fetch = (url, options) => "
+        f"send('{site.url}' + url.slice(url.indexOf('/res/')), options)"
+    )
+    return [NODE, "--import", f"data:text/javascript,{quote(script)}", str(SEARCH_PEER)]
+
+
+def milliseconds(action: Callable[[], object], repeats: int) -> float:
+    return 1000 * median_seconds(action, repeats)
+
+
+def first_result(launch: list[str], env: dict[str, str], tool: str, arguments: Json) -> float:
+    times = []
+    for _ in range(3):
+        with StdioDriver(launch, env) as server:
+            server.call(tool, **arguments)
+            times.append(1000 * (time.perf_counter() - server.started))
+    return sorted(times)[1]
+
+
+def measure_fetch(launch: list[str], tool: str, site: Site, real_urls: list[str]) -> Measures:
+    env = ENV | {"PATH": ""}
+    manual = {"url": f"{site.url}/manual", "max_length": 50_000}
+    measures = {"Spawn to first page, ms": first_result(launch, env, tool, manual)}
+    with StdioDriver(launch, env) as server:
+
+        def fetch(url: str, **arguments: object) -> Callable[[], object]:
+            return lambda: server.call(tool, url=url, max_length=50_000, **arguments)
+
+        measures["1 kB of JSON, ms"] = milliseconds(fetch(f"{site.url}/data"), 51)
+        measures["55 kB page, ms"] = milliseconds(fetch(f"{site.url}/manual"), 15)
+        measures["550 kB page, ms"] = milliseconds(fetch(f"{site.url}/long"), 3)
+        measures["Its next part, ms"] = milliseconds(
+            fetch(f"{site.url}/long", start_index=50_000), 3
+        )
+        rate = server.calls_per_second(tool, manual, total=30, in_flight=10)
+        measures["Ten 55 kB pages at once, ms"] = 10_000 / rate
+        if real_urls:
+            total = sum(milliseconds(fetch(url), 1) for url in real_urls)
+            measures[f"Mean of {len(real_urls)} real pages, ms"] = total / len(real_urls)
+        measures["Memory afterwards, child processes included, MB"] = server.megabytes()
+    return measures
+
+
+def measure_search(launch: list[str], tool: str) -> Measures:
+    five = {"query": "tides", "count": 5}
+    measures = {"Spawn to first search, ms": first_result(launch, ENV, tool, five)}
+    with StdioDriver(launch, ENV) as server:
+        server.calls_per_second(tool, five, total=300, in_flight=10)  # lets Node's JIT warm up
+        for count in (5, 20):
+            arguments = {"name": tool, "arguments": five | {"count": count}}
+            measures[f"{count} results, ms"] = milliseconds(
+                lambda arguments=arguments: server.request("tools/call", arguments), 301
+            )
+        rate = server.calls_per_second(tool, five, total=500, in_flight=10)
+        measures["Ten searches at once, ms"] = 10_000 / rate
+        measures["Memory afterwards, MB"] = server.megabytes()
+    return measures
+
+
+def compare(title: str, peer_name: str, ours: Measures, peer: Measures) -> None:
+    rows = [
+        (name, f"{ours[name]:.2f}", f"{peer[name]:.2f}", f"{peer[name] / ours[name]:.1f}x")
+        for name in ours
+    ]
+    print_table(title, ["Measure", "Quartet", peer_name, "Ratio"], rows)
+
+
+def refusal(site: Site, path: str) -> tuple[str, str]:
+    """How long a hostile page takes to end in an error, and the most memory used meanwhile."""
+    with StdioDriver([*command(site), "--timeout", "3"], ENV) as server:
+        server.call("web_fetch", url=f"{site.url}/manual")
+        readings, done = [server.megabytes()], threading.Event()
+
+        def watch() -> None:
+            while not done.wait(0.005):
+                readings.append(server.megabytes())
+
+        watcher = threading.Thread(target=watch)
+        watcher.start()
+        start = time.perf_counter()
+        try:
+            server.call("web_fetch", url=site.url + path)
+        except RuntimeError:
+            return f"{time.perf_counter() - start:.2f}", f"{max(readings):.0f}"
+        finally:
+            done.set()
+            watcher.join()
+    raise AssertionError(f"{path} was not refused")
+
+
+def measure_refusals(site: Site) -> None:
+    hostile = {
+        "500 MB gzip bomb": page(samples.gzip_bomb(500), headers={"Content-Encoding": "gzip"}),
+        "100,000 nested tags": page("<div>" * 100_000 + "deep"),
+        "Endless drip, with --timeout 3": Endless(),
+    }
+    rows = []
+    for name, route in hostile.items():
+        site.add("/hostile", route)
+        rows.append((name, *refusal(site, "/hostile")))
+    print_table("web_fetch on hostile pages", ["Page", "Seconds to the error", "Peak MB"], rows)
+
+
+def serve_real_pages(site: Site, folder: Path) -> list[str]:
+    held_out = [each for each in load_pages(folder) if each.held_out]
+    chosen = random.Random(0).sample(held_out, REAL_PAGES)
+    return [site.add(f"/real/{n}", page(each.html)) for n, each in enumerate(chosen)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, nargs="?", help=HELP)
+    folder = parser.parse_args().folder
+    if not SEARCH_PEER.exists():
+        parser.error("run `npm install` in bench/peers first")
+    with sample_site(1) as site, fetch_peer() as peer:
+        site.add("/long", page(samples.manual(400)))
+        real_urls = serve_real_pages(site, folder) if folder else []
+        ours = measure_fetch(command(site), "web_fetch", site, real_urls)
+        compare("web_fetch", FETCH_PEER, ours, measure_fetch(peer, "fetch", site, real_urls))
+        ours = measure_search(command(site), "web_search")
+        theirs = measure_search(search_peer(site), "brave_web_search")
+        compare("web_search", "@brave/brave-search-mcp-server", ours, theirs)
+        measure_refusals(site)
+
+
+if __name__ == "__main__":
+    main()
