@@ -64,7 +64,9 @@ def _order(catalog: Catalog, record: Record, most: int) -> Order:
     first = next((parcel for parcel in parcels if parcel.tracking_number), None)
     first = first or (parcels[0] if parcels else Parcel(carrier=head.carrier or None))
     items = next(filter(None, map(_items, (record, *record.older))), [])
-    counts = [item.quantity for item in items] or [_count(head.quantity)]
+    # Without item names, only a single row's quantity is sure to be the whole order's.
+    counts = [item.quantity for item in items]
+    counts = counts or [_count(head.quantity) if len(record.rows) == 1 else None]
     from_labels_alone = record.origin.layout.kind == "shipments"
     order = Order(
         **asdict(order_line(record)),

@@ -38,7 +38,7 @@ def _place(row: Row, key: str, export: Export) -> Record | None:
     if not key.isdigit() and is_damaged(key):
         return _skip(row, export, f"the order number {_DAMAGE}")
     namesakes = export.records.get(key, ())
-    for record in namesakes:
+    for record in reversed(namesakes):  # a row that could be anyone's belongs to the nearest
         if layout.unique_numbers or agreement(record.rows[0], row) is not False:
             _extend(record, row)
             return record

@@ -1,7 +1,6 @@
 """Answers about many orders: a page of search results, and the shop's summary."""
 
 import bisect
-import heapq
 import re
 import zlib
 from datetime import date
@@ -34,10 +33,9 @@ def find_orders(catalog: Catalog, query: Query, cursor: str | None) -> OrderPage
     # The records run oldest first, so a range of dates is a slice, and pages count from its end.
     first, end = 0, len(records)
     if query.since or query.until:
-        undated = bisect.bisect_right(records, "", key=_day)
         first = bisect.bisect_left(records, str(query.since or date.min), key=_day)
         end = bisect.bisect_right(records, str(query.until or date.max), key=_day)
-        if undated:
+        if undated := _undated(records):
             notes.append(f"Left out {undated} orders whose date is missing or unclear.")
     seal = _seal(catalog, query)
     skipped = _offset(cursor, seal) if cursor else 0
@@ -59,6 +57,10 @@ def find_orders(catalog: Catalog, query: Query, cursor: str | None) -> OrderPage
 
 def _day(record: Record) -> str:
     return day_of(record.rows[0].ordered_on)
+
+
+def _undated(oldest_first: list[Record]) -> int:
+    return bisect.bisect_right(oldest_first, "", key=_day)
 
 
 def _matching(catalog: Catalog, query: Query) -> list[Record]:
@@ -92,11 +94,12 @@ def _offset(cursor: str, seal: str) -> int:
 def summary(catalog: Catalog) -> Summary:
     counts = {status: len(catalog.by_status.get(status, ())) for status in STATUSES}
     queues = [catalog.by_status.get(status, []) for status in WAITING]
-    waiting = heapq.merge(*(filter(_day, queue) for queue in queues), key=recency)
+    oldest = [queue[(first := _undated(queue)) : first + 10] for queue in queues]
+    waiting = sorted(chain.from_iterable(oldest), key=recency)[:10]
     return Summary(
         orders=len(catalog.oldest_first),
         by_status={status: count for status, count in counts.items() if count},
-        waiting_longest=[order_line(record) for record in islice(waiting, 10)],
+        waiting_longest=[order_line(record) for record in waiting],
         files=[
             FileRead(each.origin.file, each.origin.layout.name, each.rows, as_of(each.origin.saved))
             for each in catalog.exports

@@ -1,6 +1,7 @@
 """Which entries with one order number are one order, which is newest, and whose a label is."""
 
 import functools
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from quartet_orders.statuses import STATUSES, WAITING, bare_word
 
 MAX_NAMESAKES = 20  # orders with one number that are told apart and shown
 _COPIED_TOGETHER_SECONDS = 2
+_ARRIVED = re.compile("delivered(?!.*(sender|return)).*")
 _MOVING = ("delivered", "intransit", "outfordelivery")
 # An order keeps these for life, so an older export may supply one that the newest lacks.
 _LASTING = ("customer", "email", "ordered_on", "total", "currency")
@@ -21,8 +23,9 @@ def agreement(a: Row, b: Row) -> bool | None:
     if a.internal_id and b.internal_id and not any(map(is_damaged, (a.internal_id, b.internal_id))):
         return a.internal_id == b.internal_id
     days = day_of(a.ordered_on), day_of(b.ordered_on)
+    people = (a.email, b.email) if a.email and b.email else (a.customer, b.customer)
     verdict = None
-    for ours, theirs in ((a.email, b.email), (a.customer, b.customer), days):
+    for ours, theirs in (people, days):
         if ours and theirs:
             if ours != theirs and not _alike(ours, theirs):
                 return False
@@ -132,7 +135,7 @@ def _with_labels(order: Record, labels: list[Record]) -> Record:
         return order
     from_labels_alone = order.origin.layout.kind == "shipments"
     if order.status == "shipped" or from_labels_alone:
-        arrived = all(scan.startswith("delivered") for scan in scans)
+        arrived = all(map(_ARRIVED.fullmatch, scans))
         order.status = "delivered" if arrived else "shipped"
     elif order.status in ("unknown", *WAITING) and order.status != "partially_shipped":
         order.notes += (f"The carrier has a parcel, but the order export says {order.status}.",)

@@ -18,6 +18,7 @@ _LINKS = {
 _CARRIER = re.compile(r"(?<![a-z])(usps|ups|fed ?ex|dpd|dhl|royal[ _]?mail)(?![a-z])", re.I | re.A)
 # A spreadsheet shows a long number as 9.40011E+21, or keeps 15 digits and zeroes the rest.
 _DAMAGED = re.compile(r"\d(?:[.,]\d+E\+?|E\+)\d+|[1-9]\d{14}0{4,}(?:[.,]0+)?", re.I)
+_IN_THOUSANDS = re.compile(r"\d{1,3}(?:[,.]\d{3}){2,}")
 _VOIDED = ("void", "refund", "cancel")
 
 
@@ -27,6 +28,8 @@ def is_damaged(number: str) -> bool:
 
 def tracking_numbers(cell: str) -> list[str]:
     """The numbers in one cell. Short groups, as in `9400 1000 0000`, are one number."""
+    if _IN_THOUSANDS.fullmatch(cell):
+        cell = re.sub("[,.]", "", cell)
     if is_damaged(cell):
         return [cell]
     numbers: list[str] = []

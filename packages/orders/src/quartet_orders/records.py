@@ -128,14 +128,14 @@ class Export(msgspec.Struct):
 
 
 def order_key(typed: str) -> str:
-    """One spelling for `1042`, `#1042`, `Order 1042` and `1042.0`. Leading zeros count."""
+    """One spelling for `1042`, `#1042`, `Order 1,042` and `1042.0`. Leading zeros count."""
     bare = typed.lstrip("#")
     if bare.isdigit() and bare.isascii():
         return bare
     text = unicodedata.normalize("NFKC", typed.replace("№", "#")).casefold().strip()
     number = _DECORATED_NUMBER.fullmatch(text)
     assert number  # every part of the pattern is optional
-    return "".join(number[1].split())
+    return re.sub(r"\s|(?<=\d),(?=\d{3}\b)", "", number[1])
 
 
 def folded(text: str) -> str:

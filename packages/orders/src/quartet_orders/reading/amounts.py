@@ -54,9 +54,9 @@ def read_amount(cell: str, mark: str | None) -> Amount:
     price = Price.fromstring(text)
     digits = price.amount_text or ""
     # price_parser finds a number in any text, so check that nothing else was in the cell.
-    around = text.replace("'", "").replace(digits, "", 1)
-    sign = "-" if "-" in around or "(" in around else ""
-    symbol = re.sub(r"[-+() ]", "", around)
+    before, _, after = text.replace("'", "").partition(digits or " ")
+    sign = "-" if "-" in before or "(" in before else ""
+    symbol = re.sub(r"[-+( ]", "", before) + re.sub(r"[) ]", "", after)
     if not digits or not (symbol in ("", price.currency) or _is_currency(symbol, price)):
         raise ValueError("is not an amount")
     return Amount(sign + _with_cents(_number(digits, mark, symbol)), currency_code(symbol))

@@ -14,6 +14,9 @@ from dateutil import parser  # type: ignore[import-untyped]
 
 from quartet_orders.records import AsWritten, NotADate
 
+Evidence = set[tuple[str, bool]]
+"""Pairs of a spelling, such as "/yy", and whether a date so spelt had its day first."""
+
 _NUMERIC = re.compile(r"(?<![\d./-])(\d\d?)[./ -] ?(\d\d?)[./ -] ?(\d{4}|\d\d)(?![\d:])")
 _CLOCK = re.compile(
     r"(?:T|,? (?:at )?)(\d\d?)(:\d\d)(:\d\d)?(?:\.\d+)?(?: ?([ap])\.?m\.?)?"
@@ -42,15 +45,33 @@ def is_iso(cells: Iterable[str]) -> bool:
     return all(type(_read_day(day, None)) is str for day in {start[:10] for start in starts})
 
 
-def orders_seen(cells: Iterable[str]) -> set[bool]:
-    """Holds True if some date can only be day first, and False if some can only be month first."""
-    numeric = filter(None, map(_NUMERIC.search, set(cells)))
-    pairs = {(int(found[1]), int(found[2])) for found in numeric}
-    return {a > b for a, b in pairs if 0 < min(a, b) <= 12 < max(a, b) <= 31}
+def evidence_in(cells: Iterable[str]) -> Evidence:
+    """What a column's telling dates, such as 25/04/26, show of each spelling in it."""
+    evidence = set()
+    for found in filter(None, map(_NUMERIC.search, set(cells))):
+        a, b = int(found[1]), int(found[2])
+        if 0 < min(a, b) <= 12 < max(a, b) <= 31:
+            evidence.add((_spelling(found), a > b))
+    return evidence
 
 
-def read_dates(cells: list[str], day_first: bool | None) -> list[str]:
-    read_day = functools.cache(functools.partial(_read_day, day_first=day_first))
+def read_dates(
+    cells: list[str], in_column: Evidence, in_file: Evidence, otherwise: bool | None
+) -> list[str]:
+    def day_first(spelling: str) -> bool | None:
+        # A spreadsheet rewrites only the dates that it understood, so a column can hold two
+        # spellings with different orders. The closest evidence decides, if it agrees.
+        seen = (
+            {order for each, order in in_column if each == spelling}
+            or {order for each, order in in_file if each == spelling}
+            or {order for _, order in in_file}
+        )
+        return seen.pop() if len(seen) == 1 else otherwise
+
+    @functools.cache
+    def read_day(text: str) -> str:
+        numeric = _NUMERIC.search(text)
+        return _read_day(text, day_first(_spelling(numeric)) if numeric else None)
 
     @functools.lru_cache(maxsize=256)
     def read(cell: str) -> str:
@@ -59,6 +80,10 @@ def read_dates(cells: list[str], day_first: bool | None) -> list[str]:
         return type(day)(cell) if isinstance(day, AsWritten) else day + clock
 
     return [cell and read(cell) for cell in cells]
+
+
+def _spelling(numeric: re.Match[str]) -> str:
+    return numeric.string[numeric.end(1)] + "y" * len(numeric[3])
 
 
 def _split(cell: str) -> tuple[str, str]:

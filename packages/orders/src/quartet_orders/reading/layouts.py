@@ -61,7 +61,8 @@ def best_match(header: Sequence[str], layouts: Sequence[Layout]) -> Match:
 
 
 def closeness(match: Match) -> int:
-    return len(match.positions) - len(match.lacking)
+    unmarked = any(name in match.lacking for name in match.layout.markers)
+    return len(match.positions) - len(match.lacking) - unmarked
 
 
 def _match(layout: Layout, columns: dict[str, int]) -> Match:

@@ -13,7 +13,7 @@ from quartet_orders.reading.amounts import (
     read_amount,
     read_quantity,
 )
-from quartet_orders.reading.dates import is_iso, orders_seen, read_dates
+from quartet_orders.reading.dates import evidence_in, is_iso, read_dates
 from quartet_orders.reading.table import Table
 from quartet_orders.records import AsWritten, NotADate, Problem, Row, order_key
 from quartet_orders.statuses import bare_word
@@ -46,12 +46,11 @@ def _report(table: Table, index: int, cause: str) -> None:
 def _read_dates(table: Table) -> None:
     dated = (field for field in table.columns if field.endswith(("_on", "_delivery")))
     fields = [field for field in dated if not is_iso(table.columns[field])]
-    seen = {field: orders_seen(table.columns[field]) for field in fields}
+    evidence = {field: evidence_in(table.columns[field]) for field in fields}
+    in_file = {each for found in evidence.values() for each in found}
     for field in fields:
-        # A column with no telling date follows the others in its file.
-        orders = seen[field] or set().union(*seen.values())
-        day_first = min(orders) if len(orders) == 1 else table.layout.day_first
-        table.columns[field] = dates = read_dates(table.columns[field], day_first)
+        dates = read_dates(table.columns[field], evidence[field], in_file, table.layout.day_first)
+        table.columns[field] = dates
         kinds = list(map(type, dates))
         for kind, doubt in ((NotADate, "is not a full date"), (AsWritten, _UNSETTLED)):
             if (count := kinds.count(kind)) and field != "paid_on":

@@ -4,7 +4,7 @@ import csv
 import os
 import zipfile
 from collections.abc import Generator, Iterator
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,7 +51,7 @@ def _text(path: Path) -> Iterator[Sheet]:
     with path.open("rb") as file:
         # The start, and the first lines that are not ASCII: the only accent may be on the last.
         sample = file.read(4096) + file.readline()
-        sample += b"".join(islice(filterfalse(bytes.isascii, file), 200))
+        sample += b"".join(islice((line for line in file if not line.isascii()), 200))
         file.seek(-min(2, file.tell()), os.SEEK_END)
         ends_cleanly = file.read().endswith((b"\n", b"\r", b"\n\0", b"\r\0"))
     found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)

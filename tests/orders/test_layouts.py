@@ -1,0 +1,147 @@
+"""Each platform's way of laying out an order, and a user's own."""
+
+import pytest
+
+from quartet_orders.reading.sources import Sources
+from quartet_orders.results import OrderError
+from tests.orders.exports import save
+
+SHOPIFY = "Name,Id,Email,Financial Status,Fulfillment Status,Cancelled at,Total,Lineitem name\n"
+EBAY = (
+    "Sales Record Number,Order Number,Buyer Name,Item Title,Quantity,Total Price,Sale Date,"
+    "Paid On Date,Shipped On Date\n"
+)
+WEBTOFFEE = "order_id,order_number,status,order_total,order_currency,"
+OWN = """
+[[layout]]
+name = "Mine"
+day_first = true
+decimal_mark = ","
+statuses = { "Unterwegs" = "shipped" }
+columns = { order_id = "Nr", status = "Stand", total = "Betrag", ordered_on = ["Tag", "Datum"] }
+"""
+
+
+def items(order):
+    return [(item.quantity, item.name) for item in order.items]
+
+
+@pytest.mark.parametrize(
+    ("cells", "status"),
+    [
+        ("paid,fulfilled,", "shipped"),
+        ("paid,unfulfilled,", "processing"),
+        ("pending,unfulfilled,", "pending"),
+        ("pending,fulfilled,", "shipped"),
+        ("paid,partial,", "partially_shipped"),
+        ("refunded,fulfilled,", "refunded"),
+        ("partially_refunded,fulfilled,", "shipped"),
+        ("refunded,unfulfilled,2026-09-03 12:00:00 -0400", "cancelled"),
+        ("paid,,", "unknown"),
+        ("paid,teleported,", "unknown"),
+    ],
+)
+def test_shopify_statuses(desk, cells, status):
+    order = desk.drop(f"{SHOPIFY}#1,9,,{cells},5.00,Mug\n").order("1")
+    assert (order.status, order.expected_delivery, order.delivered_on) == (status, None, None)
+
+
+def test_shopify_names_need_not_be_unique(desk):
+    rows = "#1,8,,paid,fulfilled,,5.00,Mug\n#1,,,,,,,Tea\n#1,9,,paid,,,7.00,Pot\n#1,,,,,,,Lid\n"
+    found = desk.drop(SHOPIFY + rows).order("1").matches
+    names = {order.total: [item.name for item in order.items] for order in found}
+    assert names == {"5.00": ["Mug", "Tea"], "7.00": ["Pot", "Lid"]}
+
+
+@pytest.mark.parametrize("second_row", ["5,Processing,37.50,Tea,1", ",,,Tea,1"])
+def test_woocommerce_totals_are_not_doubled(desk, second_row):
+    header = "Order Number,Order Status,Order Total Amount,Item Name,Quantity (- Refund)"
+    order = desk.drop(f"{header}\n5,Processing,37.50,Mug,2\n{second_row}\n").order("5")
+    assert (order.total, items(order)) == ("37.50", [(2, "Mug"), (1, "Tea")])
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "line_item_1,line_item_2\n"
+        "9,5,completed,30,EUR,name:Mug | red|quantity:2,name:Tea|quantity:1",
+        "Product Item 1 Name,Product Item 1 Quantity,Product Item 2 Name,Product Item 2 Quantity\n"
+        "9,5,completed,30,EUR,Mug | red,2,Tea,1",
+        "item_name,item_quantity\n9,5,completed,30,EUR,Mug | red,2\n9,5,completed,30,EUR,Tea,1",
+    ],
+)
+def test_webtoffee_items_in_each_of_its_forms(desk, rest):
+    order = desk.drop(WEBTOFFEE + rest + "\n").order("5")
+    assert (order.status, order.total) == ("shipped", "30.00")
+    assert items(order) == [(2, "Mug | red"), (1, "Tea")]
+
+
+@pytest.mark.parametrize("items_age", [10, 1000])
+def test_etsy_items_join_their_order(desk, items_age):
+    header = "Sale Date,Order ID,Date Shipped"
+    desk.drop(f"{header},Number of Items,Order Total\n09/25/26,31,09/26/26,2,29\n")
+    rows = f"{header},Listing ID,Item Name,Quantity\n09/25/26,31,09/26/26,7,Vase,2\n"
+    order = desk.drop(rows, "items.csv", age=items_age).order("31")
+    assert (order.status, order.total, items(order)) == ("shipped", "29.00", [(2, "Vase")])
+
+
+def test_german_ebay(desk):
+    desk.drop(
+        ";;;;;;\nVerkaufsprotokollnummer;Bestellnummer;Name des Käufers;Gesamtbetrag;Verkauft am;"
+        "Zahlungsdatum;Verschickt am - Datum\n1;23-1-1;Jö Muster;1.116,99 €;10-Dez-25;10-Dez-25;\n"
+        "\n1;Verkaufsprotokoll(e) heruntergeladen;\nVerkäufername : muster",
+        encoding="cp1252",
+    )
+    order = desk.order("23-1-1")
+    assert (order.status, order.ordered_on) == ("processing", "2025-12-10")
+    assert (order.total, order.currency, desk.problems()) == ("1116.99", "EUR", [])
+
+
+def test_an_ebay_record_becomes_its_order_once_paid(desk):
+    desk.drop(EBAY + "103,,Cy,Peg,1,$9.00,Sep-10-26,,\n", age=1000)
+    assert desk.order("103").status == "pending"
+    desk.drop(EBAY + "103,11-1-3,Cy,Peg,1,$9.00,Sep-10-26,Sep-11-26,\n", "new.csv")
+    assert (desk.numbers(), desk.order("103").status) == (["11-1-3"], "processing")
+
+
+@pytest.mark.parametrize(("currency", "total"), [("USD", "23.00"), ("EUR", None)])
+def test_amazon_tax_is_added_only_where_prices_never_hold_it(desk, currency, total):
+    header = (
+        "amazon-order-id\torder-status\tcurrency\titem-price\titem-tax\titem-promotion-discount"
+    )
+    order = desk.drop(f"{header}\n1-2\tShipped\t{currency}\t24\t2\t-3\n", "a.txt").order("1-2")
+    assert (order.subtotal, order.total) == ("24.00", total)
+
+
+def test_amazon_unshipped_report(desk):
+    rows = 'order-id\tproduct-name\tquantity-purchased\tquantity-to-ship\n1-2\t"Big" mug\t2\t2\n'
+    order = desk.drop(rows, "a.txt").order("1-2")
+    assert (order.status, items(order)) == ("processing", [(2, "Big mug")])
+
+
+def test_rows_that_disagree_claim_no_more_than_both(desk):
+    order = desk.drop("Order #,STATUS,Total\n1,shipped,5\n1,packed,7\n1,shipped,7\n").order("1")
+    assert (order.status, order.total) == ("partially_shipped", None)
+    assert len(order.notes) == 2
+
+
+def test_a_users_own_layout(desk, tmp_path):
+    desk.sources = Sources([desk.folder], [save(tmp_path / "mine.toml", OWN)])
+    order = desk.drop("Nr;Stand;Betrag;Datum\nA7;unterwegs;1.200;03/04/26\n").order("a7")
+    assert (order.status, order.total, order.ordered_on) == ("shipped", "1200.00", "2026-04-03")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ("total =", "phone =", "no field is called phone"),
+        ('"shipped"', '"gone"', "gone"),
+        ('order_id = "Nr",', "", "no column for order_id"),
+        ("day_first", "dayfirst", "dayfirst"),
+        ("[[layout]]", "[[layout", "line 2"),
+    ],
+)
+def test_a_bad_layout_names_its_fault(desk, tmp_path, right, wrong, cause):
+    layout = save(tmp_path / "mine.toml", OWN.replace(right, wrong))
+    with pytest.raises(OrderError, match=f"mine.toml cannot be used: .*{cause}"):
+        Sources([desk.folder], [layout]).read()

@@ -1,0 +1,116 @@
+"""Tracking numbers, and shipment exports joined to orders."""
+
+import pytest
+
+from quartet_orders.results import OrderNotFound
+
+ORDERS = "order_id,status,customer,email\n"
+ADA = "#1,shipped,Ada Example,ada@example.com\n"
+LABELS = "Order ID,Recipient,Email,Carrier,Tracking Number,Status,Tracking Status,Label Size\n"
+
+
+def label(number, scan="", status="Purchased", order="1", who="Ada Example,ada@example.com"):
+    return f"{order},{who},UPS,{number},{status},{scan},\n"
+
+
+def numbers(order):
+    return [parcel.tracking_number for parcel in order.parcels or ()]
+
+
+def test_several_parcels_and_a_voided_label(desk):
+    labels = label("1Z1") + label("1Z2", status="Voided") + label("1Z3")
+    order = desk.drop(ORDERS + ADA).drop(LABELS + labels, "labels.csv").order("1z3")
+    assert (order.order_id, order.carrier, numbers(order)) == ("#1", "UPS", ["1Z1", "1Z3"])
+    assert order.tracking_url.endswith("trackNums=1Z1")
+    with pytest.raises(OrderNotFound):
+        desk.order("1Z2")
+
+
+def test_a_newer_export_voids_a_label(desk):
+    desk.drop(ORDERS + ADA).drop(LABELS + label("1Z1") + label("1Z2"), "a.csv", age=1000)
+    desk.drop(LABELS + label("1Z1", status="Refunded"), "b.csv")
+    assert numbers(desk.order("1")) == ["1Z2"]
+
+
+@pytest.mark.parametrize(
+    ("before", "scans", "after"),
+    [
+        ("shipped", ["Delivered", "Delivered"], "delivered"),
+        ("shipped", ["Delivered", ""], "shipped"),
+        ("shipped", ["Not delivered"], "shipped"),
+        ("shipped", ["Delivered to sender"], "shipped"),
+        ("partial", ["Delivered"], "partially_shipped"),
+        ("processing", [""], "processing"),
+        ("processing", ["In Transit"], "shipped"),
+        ("refunded", ["Delivered"], "refunded"),
+    ],
+)
+def test_only_the_carriers_word_moves_an_order_on(desk, before, scans, after):
+    labels = "".join(label(f"1Z{n}", scan) for n, scan in enumerate(scans))
+    desk.drop(ORDERS + ADA.replace("shipped", before)).drop(LABELS + labels, "labels.csv")
+    assert desk.order("1").status == after
+
+
+def test_a_label_goes_to_the_right_one_of_two_shops(desk):
+    desk.drop(ORDERS + ADA).drop(ORDERS + "1,packed,Ben Example,ben@example.com\n", "other.csv")
+    desk.drop(LABELS + label("1Z1") + label("1Z2", who="Someone Else,"), "labels.csv")
+    parcels = {order.customer: numbers(order) for order in desk.order("1").matches}
+    assert parcels == {"Ada Example": ["1Z1"], "Ben Example": [], "Someone Else": ["1Z2"]}
+    assert desk.order("1Z1").customer == "Ada Example"
+
+
+def test_a_gift_is_joined_but_a_strangers_label_is_not(desk):
+    labels = label("1Z1", who="A Friend,") + label("1Z2", who="Cy Example,cy@example.com")
+    desk.drop(ORDERS + ADA).drop(LABELS + labels, "labels.csv")
+    assert numbers(desk.order("1Z1")) == ["1Z1"]
+    assert [desk.order(n).customer for n in ("1Z1", "1Z2")] == ["Ada Example", "Cy Example"]
+
+
+def test_a_label_without_an_order_number_is_found_by_its_own(desk):
+    desk.drop(LABELS + label("1Z1", "Delivered", order=""))
+    assert (desk.order("1Z1").status, desk.numbers()) == ("delivered", [])
+
+
+def test_shipstation(desk):
+    header = "Order - Number,Shipment - Tracking Number,Carrier - Name,Shipment - Service,Voided"
+    rows = "#1,9400 1000 0000 0000 0000 11,Stamps.com,USPS Priority,False\n1,9402,USPS,,True\n"
+    order = desk.drop(ORDERS + ADA).drop(f"{header}\n{rows}", "labels.csv").order("1")
+    assert numbers(order) == ["9400100000000000000011"]
+    assert order.tracking_url.startswith("https://tools.usps.com/")
+
+
+@pytest.mark.parametrize(
+    "cell", ["9.40011E+21", "9,40011E+21", "9e+21", "9400110123456780000000", "1.23457E+11"]
+)
+def test_a_ruined_number_is_never_linked_or_found(desk, cell):
+    order = desk.drop(f"order_id;status;carrier;tracking\n1;shipped;USPS;{cell}\n").order("1")
+    assert (order.carrier, order.tracking_number, order.tracking_url) == ("USPS", None, None)
+    assert "damaged" in desk.notes("1")
+    with pytest.raises(OrderNotFound):
+        desk.order(cell)
+
+
+@pytest.mark.parametrize(
+    ("cell", "found"),
+    [
+        ("AB123456789GB, AB987654321GB", ["AB123456789GB", "AB987654321GB"]),
+        ("AB123456789GB\nAB987654321GB", ["AB123456789GB", "AB987654321GB"]),
+        ("123,456,789,012", ["123456789012"]),
+        ("to follow", []),
+    ],
+)
+def test_the_numbers_in_one_cell(desk, cell, found):
+    assert numbers(desk.column("tracking_number", cell)[0]) == found
+
+
+@pytest.mark.parametrize(("carrier", "number"), [("Groups Ltd", "12345"), ("UPS", "1&x=2")])
+def test_no_link_is_guessed(desk, carrier, number):
+    order = desk.drop(f"order_id,status,carrier,tracking\n1,shipped,{carrier},{number}\n").order(
+        "1"
+    )
+    assert (order.tracking_number, order.tracking_url) == (number, None)
+
+
+def test_an_order_number_comes_before_a_tracking_number(desk):
+    desk.drop("order_id,status,tracking\n1,shipped,2\n2,packed,\n")
+    assert desk.order("2").status == "packed"
