@@ -7,11 +7,12 @@ import sys
 
 import pytest
 
+from quartet_mcp import ProtocolError
 from quartet_mcp.client import Client
 from quartet_mcp.links import Subprocess
 from quartet_notes import limits
 from quartet_notes.errors import StorageError
-from tests.notes.support import COMMAND, call, connect, export_folder, read_files, refusal
+from tests.notes.support import COMMAND, call, connect, export_folder, launch, read_files, refusal
 
 
 def execute(db, statement):
@@ -98,3 +99,20 @@ async def test_a_lock_is_waited_for_and_then_reported(book, db, monkeypatch):
         asyncio.get_running_loop().call_later(0.2, other.rollback)
         await book.edit("Plan", append="waited")
     assert (await book.read("Plan")).content == "safe\nwaited"
+
+
+async def test_the_server_stops_when_told_to_while_a_write_waits(book, db):
+    await book.save("Plan", "safe")
+    link = launch(db)
+    with contextlib.closing(sqlite3.connect(db, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        async with Client(link) as client:
+            await call(client, "read_note", title="Plan")
+            edit = asyncio.create_task(call(client, "edit_note", title="Plan", append="waiting"))
+            await client.list_tools()  # answered while the edit waits
+            link.process.terminate()
+            await link.process.wait()
+            [outcome] = await asyncio.gather(edit, return_exceptions=True)
+    assert isinstance(outcome, ConnectionError | ProtocolError)
+    assert "Traceback" not in link.stderr
+    assert (await book.read("Plan")).content == "safe"

@@ -19,7 +19,7 @@ NOTES = {
     "Templates": "In C++17, prefer concepts.",
     "Records": "In C#, prefer records.",
     "Pointers": "In C, prefer arrays.",
-    "Joined": "Run foo-bar before the long and tedious release.",
+    "Joined": "Use foo-bar before the long and tedious release.",
     "Apart": "bar, then foo",
     "Warning": "Don't touch the red lever.",
     "Japanese": "明日の会議は東京で行います。コーヒーを買う。",
@@ -105,6 +105,14 @@ async def test_the_snippet_is_the_matching_passage_as_written(client):
         [found] = (await call(client, "search_notes", query=query))["notes"]
         assert found["snippet"].startswith("…Zoë studied at the Café.")
         assert len(found["snippet"]) <= snippets.LENGTH + 2
+
+
+async def test_the_snippet_prefers_the_text_to_the_front_matter(client):
+    await call(client, "save_note", title="N", content="---\nalias: otter seal\n---\nAn otter.")
+    [found] = (await call(client, "search_notes", query="otter"))["notes"]
+    assert found["snippet"] == "An otter."
+    [found] = (await call(client, "search_notes", query="seal"))["notes"]
+    assert "seal" in found["snippet"]
 
 
 async def test_search_follows_edits(client):

@@ -28,6 +28,8 @@ def test_encodings_and_line_endings(encoding, newline):
         ("내일 회의는 서울에서 열립니다", "cp949"),
         ("Привет, это заметка о встрече", "cp1251"),
         pytest.param("plain " * 50_000 + "é", "utf-8", id="one accent at the very end"),
+        ("\x1b[31mé\x1b[0m", "utf-8"),
+        ("x", "utf-8"),
         ("", "utf-8"),
     ],
 )

@@ -123,7 +123,7 @@ async def test_destroyed_text_is_gone_from_the_files(book, db, tmp_path):
 async def test_the_subcommand_asks_too(book, db):
     await throw_away(book, "Old")
     unanswered = run_command(db, "empty-trash")
-    assert unanswered.returncode == 1 and "- Old" in unanswered.stdout
+    assert unanswered.returncode == 1 and "- Old" in unanswered.stderr
     assert await in_trash(book) == ["Old"]
     assert "Destroyed 1 note." in run_command(db, "empty-trash", typed="yes\n").stdout
     await throw_away(book, "Other")

@@ -42,7 +42,8 @@ async def empty_trash(settings: Settings, yes: bool = False) -> None:
             print("The trash is empty.")
             return
         if not yes:
-            print(replies.trash_question(trashed), "\nType yes to go on: ", end="", flush=True)
+            question = f"{replies.trash_question(trashed)}\nType yes to go on: "
+            print(question, end="", file=sys.stderr, flush=True)  # stderr can show any title
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 raise NoteError("Nothing was destroyed. Answer yes, or pass --yes.")
         print(replies.trash_emptied(await book.trash.destroy(trashed)))

@@ -36,7 +36,7 @@ class Document(NamedTuple):
 def decode(data: bytes) -> tuple[str, str]:
     """A file's text, and the encoding that it was in."""
     encoding = chardet.detect(
-        data,
+        data.replace(b"\x1b", b" "),  # or the colour codes of a pasted log would look binary
         include_encodings=ENCODINGS,
         max_bytes=len(data) + 1,
         compat_names=False,
@@ -73,7 +73,7 @@ def render(document: Document) -> bytes:
     joined = ours + document.content.removeprefix("---\n")
     if document.content.startswith("---\n") and parse(joined) == document:
         text = joined
-    # Control characters, as in a pasted log, would pass for a binary file without the BOM.
+    # Text with control characters would pass for a binary file without the BOM.
     return text.encode("utf-8-sig" if re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", text) else "utf-8")
 
 

@@ -25,6 +25,12 @@ def excerpt(content: str, stems: str) -> str:
     def score(passage: str) -> int:
         return sum(map(fold(passage).__contains__, wanted))
 
+    # Front matter makes a poor snippet, so it is shown only when nothing else matches.
+    if content.startswith("---\n"):
+        body = content.partition("\n---\n")[2].lstrip()
+        if score(body):
+            content = body
+
     # Narrow a long note down to one block first; blocks overlap so that no word is cut in all.
     blocks = range(0, len(content), _BLOCK - LENGTH)
     block = 0
