@@ -1,0 +1,110 @@
+"""A notebook of made-up 1 KB notes, and a use of each thing that the notes server offers."""
+
+import asyncio
+import contextlib
+import hashlib
+import itertools
+import random
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from bench.driver import installed
+from bench.workloads import Operation, Workload, prompt, resource, tool
+from quartet_notes import store
+from quartet_notes.names import ATTACHMENT_URI, note_uri
+from quartet_notes.note import Attachment, Note
+from quartet_notes.notebook import Notebook
+from quartet_notes.words import STOP_WORDS
+
+# Words follow Zipf's law, as in real prose: the stop words lead, then 30,000 made-up ones.
+_SYLLABLES = [first + second for first in "bdfgklmnprtvz" for second in "aiou"]
+WORDS = random.Random(0).sample(list(map("".join, itertools.product(_SYLLABLES, repeat=3))), 30_000)
+_VOCABULARY = sorted(STOP_WORDS) + WORDS
+_WEIGHTS = list(itertools.accumulate(1 / rank for rank in range(1, len(_VOCABULARY) + 1)))
+PICTURE = random.Random(0).randbytes(100_000)
+
+
+def title(number: int) -> str:
+    return f"{WORDS[number * 7 % len(WORDS)].title()} {number}"
+
+
+def text(number: int) -> str:
+    words = random.Random(number).choices(_VOCABULARY, cum_weights=_WEIGHTS, k=216)
+    sentences = (" ".join(words[start : start + 12]) for start in range(0, len(words), 12))
+    return " ".join(f"{sentence.capitalize()}." for sentence in sentences)[:1024]
+
+
+def keywords(number: int, count: int) -> list[str]:
+    """Words drawn from a note as often as it uses them, so common words come up most."""
+    words = text(number).lower().replace(".", "").split()[:-1]
+    return random.Random(number).sample([w for w in words if w not in STOP_WORDS], count)
+
+
+def question(number: int) -> str:
+    return "what did I write about {} and the {} {}?".format(*keywords(number, 3))
+
+
+async def fill(db: Path, count: int) -> None:
+    """Make the notebook, with one picture in its first note."""
+    digest = hashlib.sha256(PICTURE).hexdigest()
+    picture = Attachment("photo.png", digest, "image/png", len(PICTURE), "photo.png")
+    async with contextlib.aclosing(Notebook(db)) as book, book.database.writing() as sql:
+        await sql("INSERT INTO media VALUES (?, ?, ?)", digest, picture.mime_type, PICTURE)
+        await store.create(sql, Note("Photo", "![[photo.png]]", attachments=[picture]))
+        for number in range(count):
+            await store.create(sql, Note(title(number), text(number), [f"tag{number % 20}"]))
+
+
+@contextlib.contextmanager
+def workload(scale: int) -> Iterator[Workload]:
+    count = 1000 * scale
+    texts = [text(-number) for number in range(1, 102)]
+    questions = [question(number) for number in range(200)]
+
+    # Deleting and restoring have the first hundred notes, so that no other call misses its own.
+    def kept(n: int) -> str:
+        return title(100 + n * 37 % (count - 100))
+
+    def save(n: int) -> dict[str, object]:
+        return {"title": f"New {n % 500}", "content": texts[n % 101], "overwrite": True}
+
+    def complete(n: int) -> dict[str, object]:
+        return {
+            "ref": {"type": "ref/resource", "uri": "notes://note/{title}"},
+            "argument": {"name": "title", "value": kept(n)[:3]},
+        }
+
+    with tempfile.TemporaryDirectory() as folder:
+        db = Path(folder, "notes.db")
+        with ThreadPoolExecutor() as thread:  # the caller may be running an event loop already
+            thread.submit(asyncio.run, fill(db, count)).result()
+        photo = ATTACHMENT_URI + hashlib.sha256(PICTURE).hexdigest()
+        yield Workload(
+            command=[installed("quartet-notes"), "--db", str(db)],
+            size=f"{count:,} notes of 1 KB",
+            operations=[
+                tool("read_note", lambda n: {"title": kept(n)}),
+                tool("read_note", lambda n: {"title": "Photo"}, "read_note, with an image"),
+                tool("save_note", save),
+                tool("search_notes", lambda n: {"query": questions[n % 200]}),
+                tool("list_notes", lambda n: {}),
+                tool("list_notes", lambda n: {"tag": f"tag{n % 20}"}, "list_notes, by tag"),
+                tool("edit_note", lambda n: {"title": kept(n), "append": f"Line {n}."}),
+                # In turn with restore_note, or else it finds the note already in the trash.
+                tool("delete_note", lambda n: {"title": title(n % 100)}),
+                tool("restore_note", lambda n: {"title": title(n % 100), "revision": 1}),
+                tool("empty_trash", lambda n: {"title": "Photo"}, "empty_trash, nothing to do"),
+                resource("note resource", lambda n: note_uri(kept(n))),
+                resource("attachment resource", lambda n: photo),
+                Operation("resources/list", "resources/list", lambda n: {}),
+                Operation("title completion", "completion/complete", complete),
+                prompt("summarize_notes", lambda n: {"topic": questions[n % 200]}),
+            ],
+            troubles=[
+                tool("read_note", lambda n: {"title": kept(n) + "x"}, "a mistyped title"),
+                tool("save_note", lambda n: {"title": kept(n), "content": "x"}, "a taken title"),
+                tool("empty_trash", lambda n: {}, "a question"),
+            ],
+        )
