@@ -10,6 +10,7 @@ import argparse
 import contextlib
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -152,7 +153,9 @@ def measure_refusals(site: Site) -> None:
 
 def serve_real_pages(site: Site, folder: Path) -> list[str]:
     held_out = [each for each in load_pages(folder) if each.held_out]
-    chosen = random.Random(0).sample(held_out, REAL_PAGES)
+    # A meta refresh would be followed, and the benchmark must stay on loopback.
+    staying = [each for each in held_out if not re.search(r"(?i)equiv\W*refresh", each.html)]
+    chosen = random.Random(0).sample(staying, REAL_PAGES)
     return [site.add(f"/real/{n}", page(each.html)) for n, each in enumerate(chosen)]
 
 
