@@ -1,6 +1,8 @@
 """What the tests of every package share."""
 
+import contextlib
 import os
+import subprocess
 import sysconfig
 from pathlib import Path
 
@@ -18,3 +20,19 @@ def installed(command):
 def fuzz_count(default):
     """How many inputs a fuzz test tries. QUARTET_FUZZ raises it for a long run."""
     return int(os.environ.get("QUARTET_FUZZ", default))
+
+
+@contextlib.contextmanager
+def listening(command, env=None, address="0"):
+    """Run a server with `--http` on a free port. Yields the process, with its `url`."""
+    with subprocess.Popen(
+        [*command, "--http", address], env=os.environ | (env or {}), stderr=subprocess.PIPE
+    ) as process:
+        try:
+            announcement = process.stderr.readline().decode()
+            assert " is listening at " in announcement, announcement
+            process.url = announcement.split()[-1]
+            yield process
+        finally:
+            process.terminate()
+            process.communicate()

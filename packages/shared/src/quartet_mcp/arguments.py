@@ -76,7 +76,7 @@ def _from_text(text: str, kind: str) -> Any:
 
 def _is_unset(value: Any, schema: Json) -> bool:
     is_free_text = schema.get("type") == "string" and not {"enum", "format"} & schema.keys()
-    return value is None or (value == "" and not is_free_text)
+    return value is None or (value in ("", "null") and not is_free_text)
 
 
 def _explain(problem: str, fields: Json) -> str:

@@ -1,5 +1,6 @@
 """The JSON-RPC 2.0 envelope: bytes to messages and back. Nothing here knows MCP's methods."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
@@ -46,7 +47,7 @@ def decode(data: bytes) -> Any:
     if len(data) > MAX_MESSAGE_BYTES:
         raise ProtocolError(INVALID_REQUEST, f"A message may be {MAX_MESSAGE_BYTES} bytes at most")
     try:
-        return msgspec.json.decode(data)
+        return msgspec.json.decode(data.removeprefix(BOM_UTF8))  # PowerShell's pipes add one
     except ValueError as error:
         raise ProtocolError(PARSE_ERROR, f"Parse error: {error}") from None
     except RecursionError:

@@ -125,6 +125,8 @@ def _parse(option: Option, given: Any, source: str | None) -> Any:
     if isinstance(given, list):
         return tuple(_parse(option, item, source) for item in given)
     if option.type is Path:
+        if not given:  # Path("") would mean the working directory
+            raise BadSetting(f"{source}: the path is empty")
         return Path(given).expanduser()  # a host's config passes through no shell
     if option.type is bool and isinstance(given, str):
         given = {"yes": True, "on": True, "no": False, "off": False}.get(given.lower(), given)

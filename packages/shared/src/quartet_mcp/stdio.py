@@ -56,6 +56,7 @@ class _Stdio:
             await asyncio.wait([self._serving])
             if self._serving.cancelled():
                 await connection.close(self._grace)
+        threading.Thread(target=self._exit_if_stuck, args=(0,), daemon=True).start()
 
     def _read(self) -> None:
         """A thread, because asyncio can watch neither a file nor, on Windows, a pipe."""

@@ -13,7 +13,7 @@ from quartet_mcp.http.exchange import Exchange, Refusal
 from quartet_mcp.http.issuer import Issuer, IssuerDown, is_secure
 from quartet_mcp.http.origins import is_loopback, require_origin
 from quartet_mcp.jsonrpc import Json
-from quartet_mcp.server import Server
+from quartet_mcp.server import Offer, Server
 from quartet_mcp.settings import BadSetting, Serving
 
 READ, WRITE = "mcp:read", "mcp:write"
@@ -59,7 +59,7 @@ class Gate:
             return _OWNER
         scheme, *tokens = exchange.headers.get("authorization", "").split() or [""]
         if scheme.lower() != "bearer":
-            raise self._challenge(401, "Send a bearer token", scope=READ)
+            raise self._challenge(401, "Send a bearer token", scope=self._all_scopes())
         if len(tokens) != 1:
             raise self._challenge(400, "Malformed Authorization header", error="invalid_request")
         if static and hmac.compare_digest(tokens[0].encode(), static.encode()):
@@ -74,7 +74,7 @@ class Gate:
             match message:
                 case {"method": "tools/call", "params": {"name": str(name)}}:
                     tool = self._server.tools.get(name)
-                    if tool and not tool.definition["annotations"]["readOnlyHint"]:
+                    if tool and _writes(tool):
                         raise self._lacks(f"{READ} {WRITE}")
 
     async def _claims(self, token: str) -> Json:
@@ -86,7 +86,8 @@ class Gate:
             raise Refusal(503, "The token's issuer cannot be reached") from None
         except jwt.PyJWTError as error:
             reason = str(error)
-        raise self._challenge(401, f"Invalid token: {reason}", error="invalid_token", scope=READ)
+        reason = f"Invalid token: {reason}"
+        raise self._challenge(401, reason, error="invalid_token", scope=self._all_scopes())
 
     def _access(self, claims: Json) -> Access:
         subjects = self._serving.oauth_subject
@@ -97,6 +98,10 @@ class Gate:
         if READ not in scopes and WRITE not in scopes:
             raise self._lacks(READ)
         return Access(claims["sub"], may_write=WRITE in scopes)
+
+    def _all_scopes(self) -> str:
+        """What full use takes. Many hosts ask the user once and cannot ask for more later."""
+        return f"{READ} {WRITE}" if any(map(_writes, self._server.tools.values())) else READ
 
     def _lacks(self, scope: str) -> Refusal:
         reason = f"This takes the scope {scope}"
@@ -113,6 +118,10 @@ class Gate:
         return Refusal(status, reason, {"www-authenticate": f"Bearer {details}".strip()})
 
 
+def _writes(tool: Offer) -> bool:
+    return not tool.definition["annotations"]["readOnlyHint"]
+
+
 def _check_settings(server: Server, serving: Serving) -> None:
     if serving.token and (len(serving.token) < MIN_TOKEN_LENGTH or " " in serving.token):
         raise BadSetting(f"QUARTET_TOKEN needs {MIN_TOKEN_LENGTH} characters or more, and no space")
@@ -126,5 +135,6 @@ def _check_settings(server: Server, serving: Serving) -> None:
     elif serving.oauth_subject:
         raise BadSetting("--oauth-subject needs --oauth-issuer")
     elif serving.public_url and not serving.token:
-        if not is_loopback(require_origin(serving.public_url, "--public-url")[1]):
+        _, host, _ = require_origin(serving.public_url, "--public-url")
+        if not is_loopback(host):
             raise BadSetting(f"To serve {serving.public_url}, {HOW_TO_AUTHENTICATE}")

@@ -1,0 +1,152 @@
+"""A real server process, and hosts that misbehave."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import psutil
+import pytest
+
+from quartet_mcp.connection import MAX_IN_FLIGHT
+from quartet_mcp.jsonrpc import MAX_MESSAGE_BYTES, encode
+from tests.shared.wire import LAB, call, cancel, modern, old, text_of
+
+PIPE = subprocess.PIPE
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or a pty")
+
+
+def lines(*messages):
+    return b"".join(encode(message) + b"\n" for message in messages)
+
+
+def replies_to(data, **options):
+    run = subprocess.run(LAB, input=data, capture_output=True, timeout=100, check=True, **options)
+    return [json.loads(line) for line in run.stdout.splitlines()], run.stderr
+
+
+@pytest.fixture
+def process():
+    """A server that is up. Nobody reads its stderr."""
+    process = subprocess.Popen(LAB, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+    send(process, old("ping"))
+    assert receive(process)["result"] == {}
+    yield process
+    process.kill()
+    process.wait()
+
+
+def send(process, *messages):
+    with contextlib.suppress(OSError, ValueError):
+        process.stdin.write(lines(*messages))
+        process.stdin.flush()
+
+
+def receive(process):
+    return json.loads(process.stdout.readline())
+
+
+def test_bytes_stay_utf8_and_a_stray_print_goes_to_stderr():
+    env = os.environ | {"PYTHONIOENCODING": "cp1252", "LC_ALL": "C"}
+    (reply,), stderr = replies_to(lines(call("echo", text="東京\u2028\n")), env=env)
+    assert text_of(reply["result"]) == "東京\u2028\n"
+    assert b"a stray print" in stderr
+
+
+def test_a_file_as_an_editor_saves_it(tmp_path):
+    session = tmp_path / "session.jsonl"
+    session.write_bytes(
+        b"\xef\xbb\xbf" + encode(old("ping")) + b"\r\n\r\n" + encode(old("ping", id=2))
+    )
+    with session.open("rb") as file:
+        replies, _ = replies_to(None, stdin=file)
+    assert [reply["id"] for reply in replies] == [1, 2]
+
+
+@posix_only
+def test_a_terminal():
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, lines(old("ping")) + b"\x04")
+    replies, _ = replies_to(None, stdin=terminal)
+    assert replies[0]["result"] == {}
+
+
+def test_an_oversized_line_is_refused_without_being_held(process):
+    before = psutil.Process(process.pid).memory_info().rss
+    for _ in range(10):
+        process.stdin.write(b"x" * MAX_MESSAGE_BYTES)
+    assert psutil.Process(process.pid).memory_info().rss - before < 3 * MAX_MESSAGE_BYTES
+    process.stdin.write(b"\n")
+    send(process, old("ping"))
+    assert receive(process)["error"]["code"] == -32600
+    assert receive(process)["result"] == {}
+
+
+def test_a_flood_is_slowed_down_and_wholly_answered():
+    count = 5 * MAX_IN_FLIGHT
+    replies, _ = replies_to(lines(*(call("wait", id=n, seconds=0.05) for n in range(count))))
+    assert sorted(reply["id"] for reply in replies if "result" in reply) == list(range(count))
+
+
+def test_a_full_server_still_reads_cancellations(process):
+    stuck = [call("wait", id=n, seconds=600) for n in range(MAX_IN_FLIGHT)]
+    send(process, *stuck, old("ping", id="refused"), cancel(0), old("ping", id="served"))
+    assert [list(receive(process))[-1] for _ in range(2)] == ["error", "result"]
+
+
+@posix_only
+def test_a_host_that_stops_reading_costs_no_memory_and_leaves_no_orphan(process):
+    before = psutil.Process(process.pid).memory_info().rss
+    flood = [modern("tools/list", id=n) for n in range(200_000)]
+    writer = threading.Thread(target=send, args=(process, *flood), daemon=True)
+    writer.start()
+    time.sleep(2)
+    assert writer.is_alive()
+    assert psutil.Process(process.pid).memory_info().rss - before < 20e6
+    process.terminate()
+    assert process.wait(30) is not None
+
+
+def test_unread_stderr_blocks_nothing_and_holds_no_control_characters(process):
+    for number in range(1500):
+        send(process, call("fail", id=number, how="log"))
+        assert text_of(receive(process)["result"]) == "logged"
+    process.stdin.close()
+    assert process.wait(30) == 0
+    assert process.stderr.readline().startswith(b"ERROR lab: \\x1b[2J")
+
+
+def test_the_host_dies_mid_call(process):
+    send(process, call("wait", seconds=0.2), call("wait", id=2, seconds=600))
+    process.stdout.close()
+    assert process.wait(30) == 0
+    assert process.stderr.read() == b""
+
+
+@posix_only
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_signals_end_it_cleanly(process, number):
+    send(process, call("wait", seconds=600), old("ping", id=2))
+    receive(process)
+    process.send_signal(number)
+    assert "stopping" in receive(process)["error"]["message"]
+    assert process.wait(30) == 0
+    assert process.stderr.read() == b""
+
+
+def test_end_of_input_ends_it_even_with_a_thread_stuck(process):
+    send(process, call("block"))
+    process.stdin.close()
+    assert "stopping" in receive(process)["error"]["message"]
+    assert process.wait(60) is not None
+
+
+def test_stdio_imports_no_http_library():
+    _, stderr = replies_to(lines(old("ping")), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition(b"|")[2].strip() for line in stderr.splitlines()}
+    assert b"msgspec" in imported
+    assert not imported & {b"uvicorn", b"httpx", b"jwt", b"quartet_mcp.http"}
