@@ -10,9 +10,10 @@ from quartet_host import config
 from quartet_host.chat import anthropic_api, model, openai_api, toolbox
 from quartet_host.chat.agent import Agent
 from quartet_host.chat.permissions import Permissions
+from quartet_host.connection import Tool
 from quartet_host.content import Binary
 from quartet_host.errors import HostError
-from quartet_host.host import Host, Tool
+from quartet_host.host import Host
 from tests.host.lab_server import PNG
 from tests.host.model_endpoint import Anthropic, OpenAI
 from tests.host.support import lab, write_config

@@ -2,18 +2,24 @@
 
 import asyncio
 import json
+import sys
 
 import psutil
 import pytest
 
 from quartet_host import config
+from quartet_host.connection import Options
 from quartet_host.errors import HostError
-from quartet_host.host import Host, Options
-from tests.host.support import lab, python, write_config
+from quartet_host.host import Host
+from tests.host.support import HERE, lab, python, write_config
 
 
 def host_of(timeout=60, **servers):
     return Host(config.load(write_config(**servers)), Options(timeout))
+
+
+def raw_server(*arguments):
+    return {"command": sys.executable, "args": [str(HERE / "raw_server.py"), *arguments]}
 
 
 async def text_of(host, tool, **arguments):
@@ -43,15 +49,10 @@ async def test_servers_start_side_by_side():
 
 async def test_each_failure_has_its_cause_and_spares_the_others():
     leaky = "import os, sys; sys.exit('refused the key ' + os.environ['API_KEY'])"
-    nonsense = (
-        "import json, sys\n"
-        "for line in sys.stdin: print(json.dumps({'jsonrpc': '2.0', 'result': {},"
-        " 'id': json.loads(line).get('id')}), flush=True)"
-    )
     async with host_of(
         missing={"command": "no-such-program"},
         crashes=python(leaky, env={"API_KEY": "sample-key-123"}),
-        nonsense=python(nonsense),
+        nonsense=raw_server("bad-list"),
         unusable={},
         good=lab(),
     ) as host:
@@ -60,7 +61,7 @@ async def test_each_failure_has_its_cause_and_spares_the_others():
     assert "no-such-program" in failures["missing"]
     assert "status 1" in failures["crashes"]
     assert "| refused the key [hidden]" in failures["crashes"]
-    assert "unknown revision" in failures["nonsense"]
+    assert "does not follow the protocol" in failures["nonsense"]
     assert '"command"' in failures["unusable"]
 
 
@@ -86,3 +87,23 @@ async def test_a_dead_server_is_started_again_once_and_stopped_at_the_end():
         second, same = await asyncio.gather(text_of(host, "pid"), text_of(host, "pid"))
     assert first != second == same
     assert not psutil.pid_exists(int(second))
+
+
+async def test_a_question_ends_with_its_call_and_none_is_put_between_calls():
+    asked, answers = asyncio.Queue(), asyncio.Queue()
+
+    async def think_for_ever(server, question):
+        asked.put_nowait(question["message"])
+        await asyncio.Event().wait()
+
+    def overhear(server, direction, line):
+        if direction == ">" and b'"action"' in line:
+            answers.put_nowait(json.loads(line)["result"]["action"])
+
+    options = Options(on_question=think_for_ever, on_wire=overhear)
+    async with Host(config.load(write_config(raw=raw_server())), options) as host:
+        call = asyncio.create_task(host.tool("nag").call({}))
+        assert await asked.get() == "first"
+        call.cancel()
+        assert [await answers.get(), await answers.get()] == ["cancel", "cancel"]
+    assert asked.empty()

@@ -116,6 +116,13 @@ def test_a_project_file_refers_to_the_key_and_does_not_hold_it(app, install, mon
     assert entry_in(path, "web-tools").env == {"BRAVE_API_KEY": KEY}
 
 
+def test_a_file_that_others_can_read_gets_no_key(install, monkeypatch):
+    monkeypatch.setenv("BRAVE_API_KEY", KEY)
+    monkeypatch.setattr(saving, "readable_by_others", lambda _: True)
+    assert "chmod 600" in install("claude-desktop", "web-tools").err
+    assert entry_in(APPS["claude-desktop"].user_file(), "web-tools").env == {}
+
+
 def test_print_hides_the_key(install, monkeypatch):
     monkeypatch.setenv("BRAVE_API_KEY", KEY)
     assert "<your BRAVE_API_KEY>" in install("claude-desktop", "--print").out

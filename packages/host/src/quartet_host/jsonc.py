@@ -8,10 +8,11 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-# Strings are matched too, so that what only looks like a comment inside one is passed over.
+# In each pattern, group 1 passes over text to keep, strings included, in one stride.
+# An unclosed comment is kept too, for the parser to refuse.
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
-_COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*(?s:.*?)(?:\*/|(\Z))")
-_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
+_COMMENT = re.compile(rf'((?:[^"/]++|{_STRING})++)|//[^\r\n]*|/\*(?s:.*?)(?:\*/|(\Z))')
+_TRAILING_COMMA = re.compile(rf'((?:[^",]++|{_STRING}|,(?!\s*+[\]}}]))++)|,')
 _SEPARATORS = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 

@@ -77,12 +77,13 @@ class Keyboard:
 
     async def ask(self, prompt: str) -> str | None:
         """The line that the user typed, or None at the end of input."""
-        note(prompt, "bold", end="")
-        # A blocked read cannot be cancelled. If its question was, it serves the next one.
+        # A blocked read cannot be cancelled. If its question was, it serves the next one,
+        # unless its line came before this prompt.
         if self._pending is None or self._pending.done():
             self._pending = Future()
             self._pending.set_running_or_notify_cancel()
             threading.Thread(target=_read_line, args=(self._pending,), daemon=True).start()
+        note(prompt, "bold", end="")
         line = await asyncio.wrap_future(self._pending)
         if not line or not os.isatty(0):
             note("")  # no echo ended the prompt's line

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from quartet_host.connection import Tool
 from quartet_host.errors import HostError
-from quartet_host.host import Host, Tool
+from quartet_host.host import Host
 from quartet_host.terminal import Keyboard, one_line
 
 

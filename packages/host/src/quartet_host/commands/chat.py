@@ -11,6 +11,7 @@ import contextlib
 import importlib
 import os
 import signal
+import urllib.parse
 from collections.abc import Coroutine
 
 from quartet_host.chat.agent import Agent
@@ -23,6 +24,13 @@ from quartet_host.terminal import Keyboard, note
 _DEFAULT_MODELS = {"anthropic": "claude-sonnet-5-6", "openai": "gpt-5.5"}
 
 
+def url(text: str) -> str:
+    parts = urllib.parse.urlsplit(text)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise argparse.ArgumentTypeError("write it like http://localhost:11434/v1")
+    return text
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("question", nargs="*", help="answer this and exit")
     parser.add_argument(
@@ -33,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", help=f"default: {' or '.join(_DEFAULT_MODELS.values())}")
     parser.add_argument(
         "--base-url",
+        type=url,
         metavar="URL",
         help="a compatible service; its key, if it needs one, goes in QUARTET_CHAT_API_KEY",
     )

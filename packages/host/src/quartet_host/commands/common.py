@@ -12,11 +12,12 @@ from typing import Any, TypeVar
 
 from quartet_host import config, own_servers
 from quartet_host.apps import APPS
+from quartet_host.connection import Connection, Options
 from quartet_host.content import Binary, parts_of
 from quartet_host.display import show_wire
 from quartet_host.entry import Entry
 from quartet_host.errors import HostError
-from quartet_host.host import Connection, Host, Options
+from quartet_host.host import Host
 from quartet_host.questions import Questions
 from quartet_host.terminal import Keyboard, as_json, note, say
 from quartet_mcp.client import Client

@@ -10,8 +10,10 @@ import textwrap
 from collections.abc import Iterable
 from typing import Any
 
+import msgspec
+
 from quartet_host.commands import common
-from quartet_host.host import Connection
+from quartet_host.connection import Connection
 from quartet_host.terminal import as_json, one_line, say
 from quartet_mcp.client import Client
 
@@ -36,13 +38,13 @@ async def run(args: argparse.Namespace) -> int:
 
 
 async def _catalog(client: Client) -> Json:
-    return {
-        "serverInfo": client.server_info,
-        "protocolVersion": client.version,
+    lists = {
         "resources": await client.list_resources(),
         "resourceTemplates": await client.list_resource_templates(),
         "prompts": await client.list_prompts(),
     }
+    about = {"serverInfo": dict(client.server_info), "protocolVersion": client.version}
+    return about | msgspec.convert(lists, dict[str, list[Json]])
 
 
 def _report(server: Connection, catalog: Json | None) -> Json:
@@ -52,7 +54,7 @@ def _report(server: Connection, catalog: Json | None) -> Json:
 
 
 def _show(server: Connection, catalog: Json) -> None:
-    info = catalog["serverInfo"] or {}
+    info = catalog["serverInfo"]
     about = f"{info.get('name', '')} {info.get('version', '')}, MCP {catalog['protocolVersion']}"
     say(f"{one_line(server.name)} ({one_line(about)})", "bold")
     for tool in server.tools:

@@ -6,8 +6,9 @@ quartet read orders://order/1042
 import argparse
 
 from quartet_host.commands import common
+from quartet_host.connection import Connection
 from quartet_host.errors import HostError
-from quartet_host.host import Connection, Host
+from quartet_host.host import Host
 from quartet_mcp.client import Client
 
 

@@ -15,11 +15,12 @@ from typing import Any
 
 from quartet_host import own_servers
 from quartet_host.commands import common
+from quartet_host.connection import Options
 from quartet_host.content import parts_of
 from quartet_host.display import preview, show_wire
 from quartet_host.entry import Entry
 from quartet_host.errors import HostError
-from quartet_host.host import Host, Options
+from quartet_host.host import Host
 from quartet_host.terminal import as_json, say
 
 Json = dict[str, Any]
