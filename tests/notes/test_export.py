@@ -43,7 +43,7 @@ async def test_export_then_import_gives_the_same_notes(book, other, db, out, tmp
     titles = ["../up", "a/b", "a\\b", "a:b", "CON", "nul.txt", ".hidden", "..", "é" * 300, "no"]
     texts = ["", "\n\n#tag\r\n", "---\ntitle: Inner\n---\nx", "---\na: b\n---\n", "\x1b[31m\x07"]
     for number, title in enumerate(titles):
-        await book.save(title, texts[number % 5], ["two words", "a,b"][: number % 3])
+        await book.save(title, texts[number % 5], ["Ann's #1", "a,b"][: number % 3])
 
     assert run_command(db, "export", out).stdout == "Exported notes: 12 written.\n"
     assert set(read_files(out)) == {

@@ -185,7 +185,7 @@ async def test_history_grows_with_the_changes_and_not_with_the_note(book, db):
 
 async def test_fuzz_every_revision_reads_back(book):
     rng = random.Random(1)
-    for number in range(fuzz_count(200) // 20):
+    for number in range(fuzz_count(2000) // 200):
         texts = {}
         for _ in range(20):
             text = "".join(rng.choices("aab\n🙂", k=rng.randrange(8)))

@@ -82,7 +82,7 @@ def _take(entry: str, fields: dict[str, Any]) -> bool:
     wanted = _WANTED.match(entry)
     if not wanted or (key := wanted[1].lower()) in fields:
         return False
-    value = _value(entry, entry[wanted.end() :].strip())
+    value = _value(entry, entry[wanted.end() :].rstrip().lstrip(" \t"))
     if key == "title":
         usable = isinstance(value, str) and bool(value.strip())
     elif key == OWN_KEY:
@@ -97,15 +97,14 @@ def _take(entry: str, fields: dict[str, Any]) -> bool:
 
 
 def _value(entry: str, as_typed: str) -> object:
+    """What the writer meant, also where YAML would see a comment or a mistake."""
+    if re.fullmatch(r"[\w#].*", as_typed) and "#" in as_typed:  # title: Bug #12, tags: #a #b
+        return as_typed
+    entry = re.sub(r"(?m)^([ \t]*- +)#", r"\1", entry).replace("\n\t", "\n  ")
     try:
         # BaseLoader builds only text, lists and dicts: the title 007 and the tag `no` stay so.
-        [value] = yaml.load(entry.replace("\n\t", "\n  "), yaml.BaseLoader).values()
+        [value] = yaml.load(entry, yaml.BaseLoader).values()
     except (yaml.YAMLError, RecursionError, ValueError, AttributeError):
-        # People type `title: Plan: part 2` and `tags: [#a, #b]`, which YAML forbids.
+        # title: Plan: part 2, tags: [#a, #b]
         return as_typed if re.fullmatch(r"(\w|\[#).*", as_typed) else None
-    # YAML sees a comment in `title: Bug #12` and in `tags: #a #b`; people do not.
-    if " #" in entry and isinstance(value, str | list) and not re.match(r"""["'\[|>]""", as_typed):
-        if "\n" not in as_typed and not as_typed.startswith("-"):
-            return as_typed
-        return re.findall(r"(?m)^\s*- +[\"']?(.*?)[\"']?(?: +# .*)?$", as_typed) or None
     return value
