@@ -13,6 +13,8 @@ import threading
 import time
 from pathlib import Path
 
+import psutil
+
 from bench.driver import StdioDriver, installed, median_seconds, print_table
 from tests.orders.exports import FIRST_ORDER, save, save_shopify
 
@@ -29,12 +31,14 @@ def bare_pass(path: Path) -> None:
             pass
 
 
-def timed_load(server: StdioDriver) -> tuple[float, float]:
-    """Seconds until the first order answers, and the most megabytes in use meanwhile."""
+def timed_load(server: StdioDriver) -> tuple[float, float, float]:
+    """Seconds until the first order answers, the server's CPU seconds, and its peak megabytes."""
+    process = psutil.Process(server.process.pid)
+    idle = sum(process.cpu_times()[:2])
     peaks, done = [server.megabytes()], threading.Event()
 
     def watch() -> None:
-        while not done.wait(0.02):
+        while not done.wait(0.05):
             peaks.append(server.megabytes())
 
     watcher = threading.Thread(target=watch)
@@ -44,7 +48,7 @@ def timed_load(server: StdioDriver) -> tuple[float, float]:
     finally:
         done.set()
         watcher.join()
-    return seconds, max(*peaks, server.megabytes())
+    return seconds, sum(process.cpu_times()[:2]) - idle, max(*peaks, server.megabytes())
 
 
 def warmed_up(server: StdioDriver, source: Path) -> None:
@@ -94,12 +98,12 @@ def main() -> None:
                     warmed_up(server, source)
                     before = server.megabytes()
                     export.replace(source)
-                    seconds, peak = timed_load(server)
-                    runs.append((bare, seconds, peak - before, peak))
+                    seconds, busy, peak = timed_load(server)
+                    runs.append((bare, seconds, busy, peak - before, peak))
                     if run == 0:
                         calls.append([f"{orders:,}", *call_times(server, orders)])
                 source.replace(export)
-            bare, seconds, added, peak = map(statistics.median, zip(*runs, strict=True))
+            bare, seconds, busy, added, peak = map(statistics.median, zip(*runs, strict=True))
             size = export.stat().st_size / 1e6
             loads.append(
                 [
@@ -107,6 +111,7 @@ def main() -> None:
                     f"{size:.1f}",
                     f"{bare:.3f}",
                     f"{seconds:.3f} ({seconds / bare:.1f}x)",
+                    f"{busy:.2f}",
                     f"{added:.0f} ({added / size:.1f}x the file)",
                     f"{peak:.0f}",
                 ]
@@ -114,7 +119,7 @@ def main() -> None:
             listings.append([f"{rows:,}", *listing_times(export)])
     print_table(
         "Orders: loading a 79-column Shopify export",
-        ["Rows", "File, MB", "csv.reader, s", "Load, s", "Peak memory added, MB", "In all, MB"],
+        ["Rows", "File, MB", "csv.reader, s", "Load, s", "CPU, s", "Peak added, MB", "In all, MB"],
         loads,
     )
     print_table(

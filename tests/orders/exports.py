@@ -9,24 +9,13 @@ from datetime import datetime, timedelta
 from xml.sax.saxutils import escape
 
 FIRST_ORDER = 1001
-_ADDRESS = [
-    "Name",
-    "Street",
-    "Address1",
-    "Address2",
-    "Company",
-    "City",
-    "Zip",
-    "Province",
-    "Country",
-    "Phone",
-]
+_ADDRESS = "Name,Street,Address1,Address2,Company,City,Zip,Province,Country,Phone"
 SHOPIFY_HEADER = (
     "Name,Email,Financial Status,Paid at,Fulfillment Status,Fulfilled at,Accepts Marketing,"
     "Currency,Subtotal,Shipping,Taxes,Total,Discount Code,Discount Amount,Shipping Method,"
     "Created at,Lineitem quantity,Lineitem name,Lineitem price,Lineitem compare at price,"
     "Lineitem sku,Lineitem requires shipping,Lineitem taxable,Lineitem fulfillment status,"
-    + "".join(f"{kind} {part}," for kind in ("Billing", "Shipping") for part in _ADDRESS)
+    + "".join(f"{to} {part}," for to in ("Billing", "Shipping") for part in _ADDRESS.split(","))
     + "Notes,Note Attributes,Cancelled at,Payment Method,Payment Reference,Refunded Amount,Vendor,"
     "Outstanding Balance,Employee,Location,Device ID,Id,Tags,Risk Level,Source,Lineitem discount,"
     + "".join(f"Tax {n} Name,Tax {n} Value," for n in range(1, 6))
@@ -137,6 +126,6 @@ def _shopify_order(number, customer, chance):
     name = f"{'Sämple' if customer % 20 == 0 else 'Sample'} Customer{customer}"
     address = (name, "1 Example St", "1 Example St", "", "", "Testville", "'02134", "MA", "US")
     for kind in ("Billing", "Shipping"):
-        fields = (f"{kind} {part}" for part in _ADDRESS)
+        fields = (f"{kind} {part}" for part in _ADDRESS.split(","))
         lines[0] |= zip(fields, (*address, "555-0100"), strict=True)
     return lines

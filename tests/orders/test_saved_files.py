@@ -19,6 +19,7 @@ FORMS = {
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "separate accents": CLEAN.replace("ë", "e\u0308"),
     "title and footer": f"sep=,\nMy orders, September\n\n{CLEAN},,,\nTotal,,,19.50",
+    "remarks": f"{CLEAN}Exported: 3 September,,,\nPage 1 of 1",
     "empty rows": CLEAN.replace("\n", "\n \n,,,\n"),
     "spaces": CLEAN.replace(",", " , ").replace(" Ex", "\xa0Ex"),
     "header case": CLEAN.replace(HEADER, "Order ID,STATUS ,Customer Name,Total\n"),
@@ -91,6 +92,13 @@ def test_a_bad_row_is_named_and_the_rest_serve(desk, row, cause):
 def test_a_stray_quote_does_not_swallow_the_rows_below(desk):
     desk.drop(f'{HEADER}1,packed,"Ada,1\n2,packed,Ben,2\n3,packed,"Cy",3\n')
     assert [desk.order(n).customer for n in "123"] == ["Ada", "Ben", "Cy"]
+
+
+@pytest.mark.parametrize("row", ["2,packed,9 Example St,,", "2,packed,Ben,9,Example St,,"])
+def test_a_slipped_row_cannot_move_an_address_into_view(desk, row):
+    desk.drop(f"order_id,status,customer,address,carrier,item\n1,packed,Ada,,,\n{row}\n")
+    assert desk.numbers() == ["1"]
+    assert "line 3: row skipped" in desk.problems()[0]
 
 
 def test_typed_rows_may_leave_out_their_last_cells(desk):

@@ -56,6 +56,12 @@ async def test_another_number_is_a_tool_error(typed):
     assert "No order" in text(result)
 
 
+@pytest.mark.parametrize(("length", "error"), [(200, "No order"), (201, "200")])
+async def test_the_length_of_an_order_number(length, error):
+    async with connect() as client:
+        assert error in text(await status(client, "7" * length))
+
+
 async def test_nothing_can_change_an_order():
     async with connect() as client:
         assert all(tool["annotations"]["readOnlyHint"] for tool in await client.list_tools())

@@ -50,6 +50,7 @@ def _place(row: Row, key: str, export: Export) -> Record | None:
 
 
 def _place_unnumbered(row: Row, above: Record | None, export: Export) -> Record | None:
+    row.order_id = ""  # it may have held a bare "#"
     if key := order_key(row.other_id):
         row.order_id = row.other_id
         return _place(row, key, export)

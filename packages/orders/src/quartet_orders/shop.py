@@ -5,10 +5,22 @@ import functools
 import math
 import time
 from datetime import date
+from typing import Generic, TypeVar
+
+import msgspec
 
 from quartet_orders import answers, listing, wording
 from quartet_orders.catalog import Catalog
 from quartet_orders.results import OrderPage, OrderStatus, Status, Summary
+
+T = TypeVar("T")
+
+
+class Answer(msgspec.Struct, Generic[T], eq=False):
+    """A result and its text. Answers are remembered and shared, so nobody may change one."""
+
+    structured: T
+    text: str
 
 
 class Shop:
@@ -19,8 +31,7 @@ class Shop:
     async def read_ahead(self) -> None:
         """Read the files before anyone asks, in a shop that has any."""
 
-    async def look_up(self, order_id: str) -> tuple[OrderStatus, str]:
-        """An order as structure and as text. Callers share the answer and must not change it."""
+    async def look_up(self, order_id: str) -> Answer[OrderStatus]:
         await self._current()
         return self._answer(order_id)
 
@@ -31,12 +42,12 @@ class Shop:
         since: date | None,
         until: date | None,
         cursor: str | None,
-    ) -> tuple[OrderPage, str]:
+    ) -> Answer[OrderPage]:
         query = listing.Query(customer, status, since, until)
         search = functools.partial(listing.find_orders, await self._current(), query, cursor)
         # Only a search by customer takes longer as the shop grows.
         page = await asyncio.to_thread(search) if customer else search()
-        return page, wording.page_text(page)
+        return Answer(page, wording.page_text(page))
 
     async def summary(self) -> Summary:
         return listing.summary(await self._current())
@@ -54,8 +65,8 @@ class Shop:
 
     def _use(self, catalog: Catalog) -> None:
         @functools.lru_cache(maxsize=1024)
-        def answer(order_id: str) -> tuple[OrderStatus, str]:
+        def answer(order_id: str) -> Answer[OrderStatus]:
             order = answers.order_status(catalog, order_id)
-            return order, wording.order_text(order)
+            return Answer(order, wording.order_text(order))
 
         self._catalog, self._answer = catalog, answer

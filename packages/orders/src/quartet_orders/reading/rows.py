@@ -29,7 +29,8 @@ def rows_of(table: Table) -> Iterator[Row]:
     _read_dates(table)
     _read_numbers(table)
     _fold_helper_columns(table.columns)
-    columns = [table.columns.get(field, repeat("")) for field in Row.__struct_fields__[1:]]
+    # As tuples, because the cycle collector would walk lists again and again as orders pile up.
+    columns = [tuple(table.columns.pop(f, ())) or repeat("") for f in Row.__struct_fields__[1:]]
     rows = map(Row, table.lines, *columns)
     return _with_numbered_items(rows, table) if "item 1" in table.columns else rows
 

@@ -90,7 +90,9 @@ class Sources:
                     return file.accept(contents, stamp)
             stamp = None
             raise OrderError("it is still being written.")
-        except Exception as error:  # whatever is wrong with one file, the others still serve
+        # Whatever is wrong with one file, the others still serve. The workbook reader is written
+        # in Rust, whose panics are not Exceptions.
+        except BaseException as error:
             if not isinstance(error, OSError | OrderError):
                 log.exception("Reading %s failed", path)
             # A lock or a lost network share can pass without the file changing.
@@ -122,7 +124,7 @@ def _walk(folder: Path, troubles: list[Problem]) -> Iterator[Path]:
                 yield Path(parent, name)
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: BaseException) -> str:
     if isinstance(error, FileNotFoundError):
         return "it does not exist."
     if isinstance(error, OSError):

@@ -19,6 +19,8 @@ _FOOTER = re.compile(
     r"|\s*(record\(s\) downloaded|seller id ?:|verkaufsprotokoll\(e\)|verkäufer.{0,20}:|```)",
     re.I,
 )
+_REMARK = re.compile(r"\W*[^\W\d]{2,}\W*\s\S")  # "Exported on 3 September", alone in its row
+_PRIVATE = re.compile("add?ress|street|stra[sß]|phone|mobile|telefon", re.I)
 _CUT = "the file stops in the middle of this row. If it is complete, add a line break at its end."
 
 
@@ -43,6 +45,12 @@ class Table:
         self.problems: list[Problem] = []
         self.cut: Problem | None = None
         """Set if the file stops in the middle of a row."""
+        self._named_width = max(n for n, name in enumerate(self.header, 1) if name.strip())
+        read = set(self.positions.values())
+        self._has_private = any(
+            _PRIVATE.search(h) for n, h in enumerate(self.header) if n not in read
+        )
+        self._first_length = 0
         # The spare column makes itemgetter return a tuple even for a layout of one column.
         pick, tidy = itemgetter(*self.positions.values(), 0), Tidier()
         rows, step = map(pick, self._fitting(sheet)), len(self.positions) + 1
@@ -68,7 +76,7 @@ class Table:
                 yield cells
             elif self._is_filler(cells):
                 continue
-            elif len(cells) < self._named_width():
+            elif len(cells) < self._named_width:
                 held = line, cells
             else:
                 yield from self._repaired(line, cells)
@@ -77,26 +85,27 @@ class Table:
         elif held:
             self.cut = self._problem(_CUT, *held)
 
-    def _named_width(self) -> int:
-        width = len(self.header)
-        while not self.header[width - 1].strip():
-            width -= 1
-        return width
-
     def _is_filler(self, cells: list[str]) -> bool:
         """An empty row, a footer, or the header again where two exports were pasted together."""
         label = self._number(cells) or next(filter(str.strip, cells), "")
-        return not label or label == self._number(self.header) or bool(_FOOTER.match(label))
+        if not label or label == self._number(self.header) or _FOOTER.match(label):
+            return True
+        return bool(_REMARK.match(cells[0])) and not any(map(str.strip, cells[1:]))
 
     def _repaired(self, line: int, cells: list[str]) -> Iterator[list[str]]:
         """The row at the header's width, or nothing and a problem if its cells may have slipped."""
         width = len(self.header)
+        if not self.lines:  # an export may end every row, but not its header, with a separator
+            self._first_length = len(cells)
         needed = max(self.positions[field] for field in ("order_id", *self.layout.needs)) + 1
-        # People leave out the last few commas, but not most of a wide export's columns.
-        too_few = len(cells) < max(needed, self._named_width() - 10)
+        # People leave out or add empty last cells. But the same count comes of a slip in the
+        # middle, which must not be risked where it could move an address into a column we show.
+        fits = len(cells) >= needed and not any(map(str.strip, cells[width:]))
+        if self._has_private and not self._named_width <= len(cells) <= width:
+            fits = fits and len(cells) == self._first_length > width
         if isinstance(cells, Misquoted) and len(cells) != width:
             cause = "its quotes do not pair up"
-        elif too_few or any(map(str.strip, cells[width:])):
+        elif not fits:
             cause = f"it has {len(cells)} cells where the header has {width}"
         else:
             self.lines.append(line)
