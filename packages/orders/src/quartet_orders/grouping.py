@@ -44,7 +44,7 @@ def _place(row: Row, key: str, export: Export) -> Record | None:
             return record
     if len(namesakes) == MAX_NAMESAKES:
         return _skip(row, export, f"more than {MAX_NAMESAKES} orders share its number", key)
-    record = Record(key, status_of(row, layout), [row], export.origin)
+    record = Record(key, status_of(row, layout), (row,), export.origin)
     export.records[key] = (*namesakes, record)
     return record
 
@@ -71,7 +71,10 @@ def _skip(row: Row, export: Export, cause: str, key: str = "") -> Record | None:
 def _extend(record: Record, row: Row) -> None:
     """Add a further row. What it says of the whole order fills gaps and is never added up."""
     head, layout = record.rows[0], record.origin.layout
-    record.rows.append(row)
+    if isinstance(record.rows, list):
+        record.rows.append(row)
+    else:  # growing a tuple copies it, so a long order changes to a list
+        record.rows = (*record.rows, row) if len(record.rows) < 50 else [*record.rows, row]
     if layout.kind == "shipments":  # each row is a label of its own
         return
     if row.total and head.total and row.total != head.total:

@@ -89,7 +89,7 @@ def _newest(newest: Record, *older: Record) -> Record:
     unproven = not newest.origin.layout.unique_numbers and not agreement(head, previous.rows[0])
     if went_back or (unproven and previous.status != newest.status):
         notes += (f"An older file, {previous.origin.file}, has this number as {previous.status}.",)
-    return replace(newest, rows=[head, *newest.rows[1:]], older=older, notes=notes)
+    return replace(newest, rows=(head, *newest.rows[1:]), older=older, notes=notes)
 
 
 def _join(orders: list[Record], labels: list[Record]) -> tuple[Record, ...]:

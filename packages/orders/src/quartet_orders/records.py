@@ -95,7 +95,8 @@ class Record(msgspec.Struct, gc=False):
 
     key: str
     status: Status
-    rows: list[Row]
+    rows: tuple[Row, ...] | list[Row]
+    """A tuple, which the cycle collector soon forgets, unless the order is very long."""
     origin: Origin
     older: tuple["Record", ...] = ()
     """The same order in earlier exports, newest first."""
