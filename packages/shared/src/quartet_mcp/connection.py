@@ -61,7 +61,7 @@ class Connection:
         try:
             value = jsonrpc.decode(data)
         except ProtocolError as error:
-            self._send(failure(None, error))
+            self._loop.call_soon(self._send, failure(None, error))  # in turn, after earlier lines
         else:
             self.accept(value, self._send, len(data))
 

@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 import time
-from typing import Any, BinaryIO
+from typing import Any
 
 from quartet_mcp.connection import Connection
 from quartet_mcp.jsonrpc import encode
@@ -17,18 +17,19 @@ GRACE_AT_END_OF_INPUT = 10.0
 GRACE_AT_SIGNAL = 1.0
 _CHUNK_BYTES = 64 * 2**10
 _CHUNKS_READ_AHEAD = 16
+_WRITE_BYTES = 8 * 2**10  # small enough that the host reads one while we make the next
 
 
 def serve(server: Server) -> None:
     asyncio.run(_Stdio(server, *_take_streams()).serve())
 
 
-def _take_streams() -> tuple[BinaryIO, BinaryIO]:
+def _take_streams() -> tuple[int, int]:
     """Serve on private copies of stdin and stdout, so a stray `print` lands on stderr.
 
     On Windows this also keeps child processes from inheriting a pipe that we are blocked on.
     """
-    incoming, outgoing = os.fdopen(os.dup(0), "rb", buffering=0), os.fdopen(os.dup(1), "wb")
+    incoming, outgoing = os.dup(0), os.dup(1)
     with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
@@ -36,18 +37,20 @@ def _take_streams() -> tuple[BinaryIO, BinaryIO]:
 
 
 class _Stdio:
-    def __init__(self, server: Server, incoming: BinaryIO, outgoing: BinaryIO) -> None:
+    def __init__(self, server: Server, incoming: int, outgoing: int) -> None:
         self._server = server
         self._incoming = incoming
         self._outgoing = outgoing
         self._chunks: asyncio.Queue[bytes] = asyncio.Queue()
         self._read_ahead = threading.Semaphore(_CHUNKS_READ_AHEAD)
-        self._messages_sent = 0
+        self._unwritten = bytearray()
+        self._is_write_due = False
+        self._writes = 0
         self._grace = GRACE_AT_END_OF_INPUT
 
     async def serve(self) -> None:
         self._loop = asyncio.get_running_loop()
-        connection = Connection(self._server, self._send)
+        connection = self._connection = Connection(self._server, self._send)
         async with self._server.running():
             self._serving = asyncio.create_task(self._feed(connection))
             for number in (signal.SIGINT, signal.SIGTERM):
@@ -56,13 +59,16 @@ class _Stdio:
             await asyncio.wait([self._serving])
             if self._serving.cancelled():
                 await connection.close(self._grace)
+            self._write()
         threading.Thread(target=self._exit_if_stuck, args=(0,), daemon=True).start()
 
     def _read(self) -> None:
         """A thread, because asyncio can watch neither a file nor, on Windows, a pipe."""
         with contextlib.suppress(RuntimeError):  # the loop has closed
             with contextlib.suppress(OSError):
-                while self._read_ahead.acquire() and (chunk := self._incoming.read(_CHUNK_BYTES)):
+                while self._read_ahead.acquire() and (
+                    chunk := os.read(self._incoming, _CHUNK_BYTES)
+                ):
                     self._loop.call_soon_threadsafe(self._chunks.put_nowait, chunk)
             self._loop.call_soon_threadsafe(self._chunks.put_nowait, b"")
         self._exit_if_stuck(GRACE_AT_END_OF_INPUT)
@@ -80,20 +86,28 @@ class _Stdio:
                 return await connection.close(GRACE_AT_END_OF_INPUT)
 
     def _send(self, message: Any) -> None:
+        """Replies that finish together share one write, which costs more than making them."""
+        self._unwritten += encode(message) + b"\n"
+        if len(self._connection.calls) <= 1 or len(self._unwritten) > _WRITE_BYTES:
+            self._write()
+        elif not self._is_write_due:
+            self._is_write_due = True
+            self._loop.call_soon(self._write)
+
+    def _write(self) -> None:
         """This blocks while the host is not reading, so replies can never pile up in memory."""
-        line = encode(message) + b"\n"
-        if self._outgoing.closed:
-            return
+        self._is_write_due = False
         try:
-            self._outgoing.write(line)
-            self._outgoing.flush()
-            self._messages_sent += 1
+            while self._unwritten:
+                del self._unwritten[: os.write(self._outgoing, self._unwritten)]
+                self._writes += 1
         except OSError:  # the host is gone
-            with contextlib.suppress(OSError):
-                self._outgoing.close()
+            self._unwritten.clear()
             self._stop(grace=0)
 
     def _stop(self, grace: float) -> None:
+        if grace >= self._grace:
+            return  # already stopping
         self._grace = grace
         threading.Thread(target=self._exit_if_stuck, args=(grace,), daemon=True).start()
         if not self._loop.is_closed():
@@ -102,8 +116,8 @@ class _Stdio:
     def _exit_if_stuck(self, grace: float) -> None:
         """A blocked write or a thread that never ends must not leave an orphan process behind."""
         seen = -1
-        while seen != self._messages_sent:
-            seen = self._messages_sent
+        while seen != self._writes:
+            seen = self._writes
             time.sleep(grace + 3)
         os._exit(1)
 

@@ -143,7 +143,6 @@ class App:
         pending = connection.accept(value, outbox.put, size=0)
         if pending is None:
             return await exchange.respond(202)
-        pending.add_done_callback(outbox.close)
         self._connections.add(connection)
         try:
             await exchange.relay(outbox, _STATUS_OF_ERROR)

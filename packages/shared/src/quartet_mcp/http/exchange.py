@@ -50,8 +50,9 @@ class Outbox:
         self.messages.append(encode(message))
         if "method" in message:
             self.has_streamed = True
-        elif "error" in message:
-            self.error_code = message["error"]["code"]
+        else:  # the reply, which is the last word
+            self.error_code = message["error"]["code"] if "error" in message else None
+            self.is_closed = True
         self.changed.set()
 
     def close(self, *_: object) -> None:
@@ -104,19 +105,21 @@ class Exchange:
 
         The status line is held back for as long as possible, since some errors change it.
         """
+        await asyncio.sleep(0)  # most replies are ready after one turn of the event loop
+        if outbox.is_closed:
+            return await self._send_outbox(outbox, statuses)
         watcher = asyncio.create_task(self._close_on_disconnect(outbox))
         try:
             while not (outbox.is_closed or outbox.has_streamed) and await _next_change(outbox):
                 pass
-            if outbox.is_closed and not outbox.has_streamed:
-                status = statuses.get(outbox.error_code or 0, 200) if outbox.messages else 202
-                await self.respond(status, b"".join(outbox.messages))
-            else:
-                await self._stream(outbox)
+            await self._send_outbox(outbox, statuses)
         finally:
             watcher.cancel()
 
-    async def _stream(self, outbox: Outbox) -> None:
+    async def _send_outbox(self, outbox: Outbox, statuses: Mapping[int, int]) -> None:
+        if outbox.is_closed and not outbox.has_streamed:
+            status = statuses.get(outbox.error_code or 0, 200) if outbox.messages else 202
+            return await self.respond(status, b"".join(outbox.messages))
         await self._start(200, _STREAM_HEADERS)
         while outbox.messages or not outbox.is_closed:
             if outbox.messages:

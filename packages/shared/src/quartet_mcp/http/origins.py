@@ -32,6 +32,7 @@ def require_origin(url: str, flag: str) -> Origin:
     raise BadSetting(f"{flag} takes a URL such as https://example.com, not {url!r}")
 
 
+@functools.lru_cache(maxsize=64)
 def is_loopback(host: str) -> bool:
     address = _as_address(host)
     return address.is_loopback if address else host == "localhost"

@@ -1,6 +1,7 @@
 """`--http`: binding a port and running the app on uvicorn."""
 
 import asyncio
+import gc
 import re
 import signal
 import socket
@@ -43,6 +44,7 @@ def serve(server: Server, serving: Serving) -> None:
     print(f"{server.name} is listening at {url}", file=sys.stderr, flush=True)
     # After a clean shutdown uvicorn raises the signal again, which should be a normal exit.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    gc.freeze()  # or each full collection scans every imported module, and stalls all requests
     _Uvicorn(app).run([listener])
 
 

@@ -17,7 +17,7 @@ from quartet_mcp.revision import is_stateless
 from quartet_mcp.server import Server
 
 SESSION_HEADER = "mcp-session-id"
-SESSION_SECONDS = 30 * 24 * 3600
+SESSION_SECONDS = 30 * 24 * 3600  # how long an id can be taken up
 MAX_IDLE_SESSIONS = 1000
 _MAX_ENDED_SESSIONS = 10_000
 
@@ -34,6 +34,7 @@ class _Live:
 
     def __init__(self, server: Server, caller: str) -> None:
         self.connection = Connection(server, self._announce, caller)
+        self.caller = caller
         self.stream: Outbox | None = None
 
     def _announce(self, message: Json) -> None:
@@ -59,7 +60,7 @@ class Sessions:
         pending = live.connection.accept(value, outbox.put, size)
         if pending is None:  # a notification, an answer or a bad envelope
             return await exchange.respond(400 if outbox.messages else 202, *outbox.messages)
-        pending.add_done_callback(outbox.close)
+        pending.add_done_callback(outbox.close)  # a cancelled request ends with no reply
         if is_opening:
             await pending
             if live.connection.session.version:
@@ -110,6 +111,14 @@ class Sessions:
         session_id = exchange.headers.get(SESSION_HEADER)
         if session_id is None:
             raise Refusal(400, "Send initialize first, and then its Mcp-Session-Id header")
+        live = self._live.get(session_id)
+        if live is None or live.caller != caller:
+            live = self._take_up(session_id, caller)
+        self._live.pop(session_id, None)
+        self._live[session_id] = live
+        return live
+
+    def _take_up(self, session_id: str, caller: str) -> _Live:
         if session_id in self._ended:
             raise Refusal(404, "This session has ended")
         try:
@@ -117,13 +126,10 @@ class Sessions:
             version, capabilities, _ = signing.verify(key, session_id, purpose=purpose)
         except ValueError as reason:
             raise Refusal(404, f"Unknown session: {reason}") from None
-        live = self._live.pop(session_id, None)
-        if live is None:
-            self._forget_an_idle_one()
-            live = _Live(self._server, caller)
-            live.connection.session.version = version
-            live.connection.session.capabilities = capabilities
-        self._live[session_id] = live
+        self._forget_an_idle_one()
+        live = _Live(self._server, caller)
+        live.connection.session.version = version
+        live.connection.session.capabilities = capabilities
         return live
 
     def _forget_an_idle_one(self) -> None:
