@@ -1,5 +1,6 @@
 """The servers that we measure against. `npm install` in this folder fetches the Node ones."""
 
+import sys
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -10,3 +11,10 @@ def node_module(name: str) -> Path:
 
 
 NODE = str(node_module("node") / "bin" / "node")
+
+ONE_TOOL_SERVERS = {
+    "TypeScript SDK": [NODE, str(HERE / "typescript_sdk.mjs")],
+    "Python SDK": [sys.executable, str(HERE / "python_sdk.py")],
+    "FastMCP": [sys.executable, str(HERE / "fastmcp_server.py")],
+}
+"""Each answers `get_order_status` for order 1042 from a dictionary."""

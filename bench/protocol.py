@@ -1,0 +1,111 @@
+"""Launch time, memory and the cost of one call over stdio, beside one-tool servers on the SDKs.
+
+The servers take turns within each round, so that a busy moment costs them all alike.
+"""
+
+import statistics
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import msgspec
+
+from bench.driver import Json, StdioDriver, installed, median_seconds, print_table
+from bench.peers import ONE_TOOL_SERVERS
+from bench.workloads.web_tools import ENV
+from tests.web_tools.loopback import Site, page
+
+BASELINE = "TypeScript SDK"
+LOOK_UP = "get_order_status", {"order_id": "1042"}
+LAUNCHES = 15
+ROUNDS = 9
+
+
+def launches(servers: dict[str, tuple[list[str], str, Json]]) -> None:
+    samples = defaultdict(list)
+    for _ in range(LAUNCHES):
+        for name, (command, tool, arguments) in servers.items():
+            with StdioDriver(command) as server:
+                tools = server.request("tools/list")
+                listed = time.perf_counter() - server.started
+                megabytes = server.megabytes()
+            with StdioDriver(command, ENV) as server:
+                server.request("tools/list")
+                server.call(tool, **arguments)
+                answered = time.perf_counter() - server.started
+            samples[name].append((listed, answered, megabytes, len(msgspec.json.encode(tools))))
+    medians = {
+        name: list(map(statistics.median, zip(*runs, strict=True)))
+        for name, runs in samples.items()
+    }
+    base = medians[BASELINE]
+    rows = [
+        [
+            name,
+            f"{listed * 1e3:.0f} ms ({base[0] / listed:.1f}x)",
+            f"{answered * 1e3:.0f} ms ({base[1] / answered:.1f}x)",
+            f"{megabytes:.1f} MB ({base[2] / megabytes:.1f}x)",
+            f"{size:,.0f}",
+        ]
+        for name, (listed, answered, megabytes, size) in medians.items()
+    ]
+    header = ["Server", "To `tools/list`", "To first result", "Idle memory", "`tools/list` bytes"]
+    print_table(f"Launch (times better than the {BASELINE})", header, rows)
+
+
+def calls(commands: dict[str, list[str]]) -> None:
+    trips, rates = defaultdict(list), defaultdict(list)
+    tool, arguments = LOOK_UP
+    for _ in range(ROUNDS):
+        for name, command in commands.items():
+            total = 500 if name in ("Python SDK", "FastMCP") else 10_000  # they need no JIT warm-up
+            with StdioDriver(command) as server:
+                server.calls_per_second(tool, arguments, total=total, in_flight=50)
+                trip = median_seconds(lambda: server.call(tool, **arguments), total // 5)
+                trips[name].append(trip)
+                rates[name].append(
+                    server.calls_per_second(tool, arguments, total=total, in_flight=50)
+                )
+    trip = {name: statistics.median(runs) for name, runs in trips.items()}
+    rate = {name: statistics.median(runs) for name, runs in rates.items()}
+    rows = [
+        [
+            name,
+            f"{trip[name] * 1e6:.0f} us ({trip[BASELINE] / trip[name]:.1f}x)",
+            f"{rate[name]:,.0f} ({rate[name] / rate[BASELINE]:.1f}x)",
+        ]
+        for name in commands
+    ]
+    header = ["Server", "Round trip", "Calls a second, 50 in flight"]
+    print_table(f"`get_order_status` over stdio (times better than the {BASELINE})", header, rows)
+
+
+def main() -> None:
+    orders = [installed("quartet-orders")]
+    tea = page("<h1>Tea</h1><p>Steep the leaves for three minutes, then pour.</p>")
+    with tempfile.TemporaryDirectory() as folder, Site({"/tea": tea}) as site:
+        ours = {
+            "orders": (orders, *LOOK_UP),
+            "notes": (
+                [installed("quartet-notes"), "--db", str(Path(folder, "notes.db"))],
+                "save_note",
+                {"title": "Tea", "content": "Steep for three minutes."},
+            ),
+            "weather": (
+                [installed("quartet-weather"), "--demo"],
+                "weather_forecast",
+                {"city": "London"},
+            ),
+            "web-tools": (
+                [installed("quartet-web-tools"), "--allow-host", "127.0.0.1"],
+                "web_fetch",
+                {"url": f"{site.url}/tea"},
+            ),
+        }
+        launches(ours | {name: (command, *LOOK_UP) for name, command in ONE_TOOL_SERVERS.items()})
+    calls({"orders": orders} | ONE_TOOL_SERVERS)
+
+
+if __name__ == "__main__":
+    main()
