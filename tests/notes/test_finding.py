@@ -128,9 +128,10 @@ async def test_a_tag_finds_the_tags_nested_under_it(client):
         await call(client, "save_note", title=title, content="same", tags=tags)
     listed = await call(client, "list_notes", tag="#WORK")
     assert (titles(listed), listed["total"]) == (["b", "a"], 2)
-    assert sorted(titles(await call(client, "search_notes", query="same", tag="work"))) == list(
-        "ab"
-    )
+    assert sorted(titles(await call(client, "search_notes", query="same", tag="work"))) == [
+        "a",
+        "b",
+    ]
     assert titles(await call(client, "search_notes", query="workshop")) == ["c"]
 
 
@@ -182,6 +183,7 @@ def test_fuzz_no_question_is_a_syntax_error_and_a_text_finds_itself():
         index.execute("INSERT INTO search (content) VALUES (?)", [words.searchable(text + " end9")])
         for expression in (query.exact, query.loose):
             assert index.execute("SELECT 1 FROM search(?)", [expression]).fetchall(), text
+        index.execute("SELECT 1 FROM search(?)", [query.neighbours]).fetchall()
         assert len(snippets.excerpt(text, snippets.beginnings(query.words))) <= len(text) + 1
         index.rollback()
     index.close()
@@ -201,3 +203,26 @@ def test_fuzz_a_cursor_is_refused_or_fits_sqlite():
         accepted += 1
         assert all(abs(number) < 2**63 for number in place)
     assert accepted
+
+
+async def test_a_short_prefix_matches_with_or_without_its_hyphen(book):
+    await book.save("Router", "Nothing of interest here. " * 20 + "The Wi-Fi key is on the back.")
+    await book.save("Contacts", "\nHer email is new.")
+    [router] = (await book.finder.search("wifi", limit=5)).notes
+    [contacts] = (await book.finder.search("e-mail", limit=5)).notes
+    assert router.snippet == "…The Wi-Fi key is on the back."
+    assert contacts.snippet == "Her email is new."
+
+
+@pytest.mark.parametrize(
+    ("question", "meant", "other"),
+    [
+        ("where is the credit card?", "credit card, school", "card, school credit"),
+        ("Otters or seals? Where do otters sleep?", "otters swim", "seals swim"),
+    ],
+    ids=["words that stand together", "a word that is asked twice"],
+)
+async def test_what_the_question_stresses_breaks_a_tie(book, search, question, meant, other):
+    await book.save("Older", meant)
+    await book.save("Newer", other)
+    assert await search(question) == ["Older", "Newer"]

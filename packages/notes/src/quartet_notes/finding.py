@@ -15,6 +15,7 @@ from quartet_notes.results import Entry, Page
 # A tag also finds the tags nested under it: work finds work/acme. "0" sorts just after "/".
 _TAGGED = "SELECT note_id FROM tags WHERE key = ?1 OR (key > ?1 || '/' AND key < ?1 || '0')"
 _RANK = "bm25(search, 4.0, 2.0, 1.0)"  # how much a word counts in title, tags and content
+_NEIGHBOURS = 0.3  # how much two words in a row count, on top of each alone
 _COMPLETIONS = 100  # the most that the protocol allows
 
 
@@ -72,16 +73,18 @@ class Finder:
         offset = max(0, cursors.decode(cursor, shape)) if cursor else 0
         rows = []
         async with self._database.reading() as sql:
-            for expression in filter(None, (query.exact, query.loose)):
+            for expression in (query.exact, query.loose):
                 # The inner query ranks by the index alone; only one page of notes is read.
                 rows = await sql(
-                    f"""SELECT title, tags, updated, excerpt(content, ?2) FROM (
-                        SELECT rowid AS id, iif(
-                            rowid = (SELECT id FROM notes WHERE trashed = 0 AND key = ?3),
-                            -1e9, {_RANK}) AS score
-                        FROM search WHERE search MATCH ?4
-                        {f"AND +rowid IN ({_TAGGED})" if tag else ""}
-                        ORDER BY score, rowid DESC LIMIT ?5 OFFSET ?6
+                    f"""WITH near (id, bonus) AS MATERIALIZED (
+                        SELECT rowid, {_NEIGHBOURS} * {_RANK} FROM search WHERE search MATCH ?7)
+                    SELECT title, tags, updated, excerpt(content, ?2) FROM (
+                        SELECT search.rowid AS id, iif(
+                            search.rowid = (SELECT id FROM notes WHERE trashed = 0 AND key = ?3),
+                            -1e9, {_RANK} + coalesce(bonus, 0)) AS score
+                        FROM search LEFT JOIN near ON near.id = search.rowid WHERE search MATCH ?4
+                        {f"AND +search.rowid IN ({_TAGGED})" if tag else ""}
+                        ORDER BY score, id DESC LIMIT ?5 OFFSET ?6
                     ) CROSS JOIN notes USING (id) ORDER BY score, id DESC""",
                     names.tag_key(tag or ""),
                     snippets.beginnings(query.words),
@@ -89,6 +92,7 @@ class Finder:
                     expression,
                     limit + 1,
                     offset,
+                    query.neighbours,
                 )
                 if rows:
                     break
@@ -120,7 +124,7 @@ class Finder:
 
 async def close_titles(sql: Sql, title: str) -> list[str]:
     """The titles most like one that does not exist."""
-    wanted = names.key(title[: limits.TITLE_CHARACTERS])
+    wanted = names.key_of_uri(title)[: limits.TITLE_CHARACTERS]  # a model may pass the link
     # Comparing with every title is too slow in a large notebook. The one meant is nearly always
     # recent, next to it in the alphabet, or has one of its words.
     live = "SELECT key, title FROM notes WHERE trashed = 0"
@@ -131,7 +135,7 @@ async def close_titles(sql: Sql, title: str) -> list[str]:
         UNION SELECT key, title FROM notes WHERE id IN (
             SELECT rowid FROM search WHERE search MATCH ?2 ORDER BY {_RANK} LIMIT 20)""",
         wanted,
-        "title: ({})".format(words.parse(wanted).exact or '""'),
+        f"title: ({words.parse(wanted).exact})",
     )
     titles: dict[str, str] = dict(rows)
     alike = await asyncio.to_thread(difflib.get_close_matches, wanted, titles, n=5)

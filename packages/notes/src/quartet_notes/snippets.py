@@ -23,7 +23,8 @@ def excerpt(content: str, stems: str) -> str:
     wanted = stems.split()
 
     def score(passage: str) -> int:
-        return sum(map(fold(passage).__contains__, wanted))
+        folded = fold(passage).replace("-", "")  # so that wifi is found in Wi-Fi
+        return sum(stem in folded for stem in wanted)
 
     # Front matter makes a poor snippet, so it is shown only when nothing else matches.
     if content.startswith("---\n"):
@@ -43,4 +44,4 @@ def excerpt(content: str, stems: str) -> str:
     if end < len(content) and (space := content.rfind(" ", end - 30, end)) > 0:
         end = space
     text = " ".join(content[start:end].split())
-    return ("…" if start else "") + text + ("…" if end < len(content) else "")
+    return ("…" if content[:start].strip() else "") + text + ("…" if end < len(content) else "")

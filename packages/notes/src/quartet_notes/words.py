@@ -5,6 +5,7 @@ Notes and questions are folded alike; FTS5 then splits at punctuation and stems 
 
 import re
 import unicodedata
+from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,24 +20,29 @@ _UNSPACED = (
 )
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
 _STOP_WORDS = """
-    a about after again all also am an and any anyone anything are as at be because been before
-    being between both but by can could did do does doing each for from had has have having he
-    her here him his how i if in into is it its just me more most my no nor not of on only or
-    other our she should so some something such than that the their them then there these they
-    this those to too very was we were what when where which while who whom whose why with would
-    you your aren't can't couldn't didn't doesn't don't hasn't haven't isn't shouldn't wasn't
-    weren't won't wouldn't
+    a about above after again against all also am among an and any anybody anyone anything are
+    as at be because been before being below between both but by can could did do does doing
+    during each either else etc ever everything few for from had has have having he her here him
+    his how however i if in into is it its just made many me might more most much must my no nor
+    not of on only onto or other others our over own please same shall she should so some
+    somebody someone something such than that the their them then there these they this those
+    through thus to too under until upon very via was we were what when where whether which
+    while who whom whose why with within without would yet you your aren't can't couldn't didn't
+    doesn't don't hasn't haven't isn't shouldn't wasn't weren't won't wouldn't
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 MOST_TERMS = 200  # each term costs a pass over its part of the index
+MOST_REPEATS = 3  # a word that the question repeats counts again, up to a point
 
 
 class Query(NamedTuple):
     words: list[str]
     exact: str
-    """Matches a note with any of the words. Empty when the question holds no word."""
+    """Matches a note with any of the words."""
     loose: str
     """For when that finds nothing: the words as beginnings, and single characters."""
+    neighbours: str
+    """Matches a note in which two of the words stand together, as they do in the question."""
 
 
 def fold(text: str) -> str:
@@ -49,7 +55,8 @@ def fold(text: str) -> str:
         for letter, plain in _PLAIN_LETTERS.items():
             text = text.replace(letter, plain)
         text = re.sub(_EMOJI, lambda emoji: f" emoji{ord(emoji[0]):x} ", text)
-    # The tokenizer drops symbols, which would make one word of C, C++ and C#.
+    # The tokenizer drops symbols, which would make one word of C, C++ and C#. Each pattern
+    # finds its symbol first, which is quick, and then looks back for a lone letter.
     text = re.sub(r"\+\+(?<=[a-z]\+\+)(?<![a-z0-9]...)", "plusplus ", text)
     return re.sub(r"#(?<=[a-g]#)(?<![a-z0-9]..)", "sharp ", text)
 
@@ -57,6 +64,7 @@ def fold(text: str) -> str:
 def searchable(text: str) -> str:
     """What the index is given for a text."""
     text = fold(text)
+    text = " ".join([text, *_closed_up(text)])
     if text.isascii():
         return text
     return re.sub(_UNSPACED, lambda run: f" {' '.join([*_pairs(run[0]), *run[0]])} ", text)
@@ -72,20 +80,25 @@ def parse(question: str) -> Query:
     # Two characters are most likely one word: 東京 should not bring up 北京.
     characters = [character for run in runs if len(run) != 2 for character in run]
 
-    words = _words(text)
+    typed = _words(text)
     acronyms = {word.lower() for word in re.findall(r"\b(?:IT|WHO)\b", question)}
-    telling = [word for word in words if word not in STOP_WORDS or word in acronyms]
-    words = (telling if telling or runs else words) + pairs + characters
+    telling = [word for word in typed if word not in STOP_WORDS or word in acronyms]
+    words = (telling if telling or runs else typed) + _closed_up(text) + pairs + characters
 
-    # What was quoted or joined (foo-bar, 2026-09-14) counts once more where it stands together.
-    groups = map(_words, [*re.findall(r'["“]([^"“”]+)["”]', text), *text.split()])
-    phrases = [" ".join(group) for group in groups if len(group) > 1]
+    quoted = [" ".join(_words(phrase)) for phrase in re.findall(r'["“]([^"“”]+)["”]', text)]
+    neighbours = [" ".join(two) for two in pairwise(typed) if set(two) <= set(words)]
     beginnings = [f'"{word}"*' for word in words if len(word) > 2]
     return Query(
         words,
-        exact=_any_of([f'"{term}"' for term in words + phrases]),
+        exact=_any_of([f'"{term}"' for term in words + quoted]),
         loose=_any_of(beginnings + [f'"{character}"' for run in runs for character in run]),
+        neighbours=_any_of([f'"{two}"' for two in neighbours]),
     )
+
+
+def _closed_up(text: str) -> list[str]:
+    """People write a short prefix both ways: e-mail is also email, and wi-fi is wifi."""
+    return [prefix + rest for prefix, rest in re.findall(r"\b([a-z]{1,3})-([a-z0-9]+)\b", text)]
 
 
 def _pairs(run: str) -> list[str]:
@@ -100,4 +113,7 @@ def _words(text: str) -> list[str]:
 
 
 def _any_of(terms: list[str]) -> str:
-    return " OR ".join(list(dict.fromkeys(terms))[:MOST_TERMS])
+    """With no terms this is the empty phrase, which matches nothing."""
+    counts = Counter(terms)
+    rounds = [term for seen in range(MOST_REPEATS) for term in counts if counts[term] > seen]
+    return " OR ".join(rounds[:MOST_TERMS]) or '""'
