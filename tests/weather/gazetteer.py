@@ -4,6 +4,7 @@ The famous place of a name is never listed first, so that taking the first hit f
 """
 
 COUNTRIES = {
+    "BG": ("Bulgaria", "Europe/Sofia"),
     "BR": ("Brazil", "America/Sao_Paulo"),
     "CA": ("Canada", "America/Toronto"),
     "CN": ("China", "Asia/Shanghai"),
@@ -48,7 +49,7 @@ PLACES = [
     place("Portland", "Maine", "US", 43.66, -70.26, 68_000),
     place("Portland", "Oregon", "US", 45.52, -122.68, 650_000),
     place("Portland", "Ohio", "US", 39.0, -81.77, admin2="Washington"),
-    place("Seattle", "Washington", "US", 47.61, -122.33, 740_000),
+    place("Seattle", "Washington", "US", 47.61, -122.33, 740_000, postcodes=["98101"]),
     place("São Paulo", "São Paulo", "BR", -23.55, -46.64, 12_000_000),
     place("東京", "Jiangsu", "CN", 32.2, 119.3),
     place("Tokyo", "Tokyo", "JP", 35.69, 139.69, 9_700_000, translations=TOKYO),
@@ -75,6 +76,10 @@ PLACES = [
     place("Washington", "Washington, D.C.", "US", 38.9, -77.04, 690_000),
     place("Cork", "Munster", "IE", 51.9, -8.47, 220_000, admin2="County Cork"),
     place("Greenwich", "England", "GB", 51.48, 0, 30_000),
+    place("Montana", "Montana", "BG", 43.41, 23.23, 47_000),
+    place("New Sample", "Sonora", "MX", 29.1, -110.9),
+    place("Uk", "Irkutsk Oblast", "RU", 55.08, 98.86),
+    place("Fort Worth", "Texas", "US", 32.73, -97.32, 920_000),
     place("Twinford", "Ohio", "US", 40.1, -82.1),
     place("Twinford", "Ohio", "US", 41.2, -83.2),
 ]

@@ -7,6 +7,8 @@ import httpx
 import pytest
 
 from quartet_weather.cache import Cache, Entry
+from quartet_weather.forecaster import CACHED_PLACES
+from quartet_weather.geocoder import CACHED_NAMES
 from quartet_weather.upstream import MAX_IN_FLIGHT, Upstream
 
 from .stand_in import Reply
@@ -21,6 +23,20 @@ async def test_one_request_serves_everything_until_the_quarter_hour(weather, ser
     clock.advance(1)
     await weather.data(city="London")
     assert [len(services.requests[name]) for name in ("forecast", "geocoding")] == [2, 2]
+
+
+@pytest.mark.parametrize(
+    ("service", "size", "city"),
+    [("forecast", CACHED_PLACES, "0, {}"), ("geocoding", CACHED_NAMES, "Nowhere{}")],
+)
+async def test_the_size_of_each_cache(weather, services, service, size, city):
+    async def requests_after(*numbers):
+        for number in numbers:
+            await weather.client.call_tool("weather_forecast", {"city": city.format(number)})
+        return len(services.requests[service])
+
+    assert await requests_after(*range(size), 0) == size
+    assert await requests_after(size, 1) == size + 2
 
 
 async def test_identical_calls_share_one_request(weather, services):

@@ -64,3 +64,12 @@ def test_start_up_leaves_the_heavy_imports_for_later():
         "create_server(Settings()); print(sorted({'httpx', 'PIL'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"[]"
+
+
+def test_only_a_chart_loads_pillow():
+    script = "import sys, quartet_weather.service; print('PIL' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"False"
+
+
+def test_the_longest_timeout_is_accepted():
+    assert subprocess.run([COMMAND, "--timeout=300"], input=b"").returncode == 0

@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import socket
+import threading
 
 import pytest
 
@@ -158,3 +160,26 @@ async def test_a_key_selects_the_paid_endpoints(connect, services, monkeypatch):
 async def test_a_missing_certificate_file_is_explained(weather, monkeypatch, tmp_path):
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "none.pem"))
     assert "SSL_CERT_FILE" in await weather.error(city="London")
+
+
+async def test_a_socks_proxy_is_used_and_its_failure_is_named(weather, services, monkeypatch):
+    greetings = []
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+
+        def refuse():
+            for _ in range(3):
+                with listener.accept()[0] as connection:
+                    greetings.append(connection.recv(100)[0])
+                    connection.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+
+        threading.Thread(target=refuse, daemon=True).start()
+        monkeypatch.setenv("no_proxy", "unused.invalid")
+        monkeypatch.setenv("all_proxy", f"socks5://127.0.0.1:{listener.getsockname()[1]}")
+        assert "could not be reached" in await weather.error(city="London")
+    assert greetings == [5, 5, 5]  # the SOCKS version
+
+
+async def test_a_missing_hour_never_shifts_the_rest(weather, services):
+    for column in services.replies["forecast"]["hourly"].values():
+        del column[5]
+    assert "do not follow one another" in await weather.error(city="London", hourly=True)

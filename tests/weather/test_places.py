@@ -26,6 +26,11 @@ NAMES = {
     "Seattle, Washington, United States": [
         "Seattle, Washington, United States",
         "Seattle, WA 98101",
+        "Seattle WA 98101",
+        "Seattle, 98101",
+        "Seattle WA USA",
+        "Seattle, WA USA",
+        "Seattle Washington United States",
         "Seattle, Washington State",
     ],
     "São Paulo, São Paulo, Brazil": ["São Paulo", "sao paulo", "Sa\u0303o Paulo, BR"],
@@ -37,9 +42,24 @@ NAMES = {
     "Singapore, Singapore": ["Singapore"],
     "Mexico (middle of the country)": ["Mexico"],
     "San Juan, San Juan, Puerto Rico": ["San Juan, PR", "San Juan, Puerto Rico"],
-    "Washington, Washington D.C., United States": ["Washington, D.C.", "Washington DC"],
+    "Washington, Washington D.C., United States": [
+        "Washington, D.C.",
+        "Washington DC",
+        "Washington",
+    ],
+    "Fort Worth, Texas, United States": ["Ft. Worth", "ft worth TX"],
+    "Montana, Montana, Bulgaria": ["Montana, Bulgaria"],
     "Cork, Munster, Ireland": ["Cork, Cork"],
-    "48.85°N, 2.35°W": ["48.85, -2.35", "48.85 n,2.35 w"],
+    "48.85°N, 2.35°W": [
+        "48.85, -2.35",
+        "48.85 n,2.35 w",
+        "48.85 -2.35",
+        "(48.85, −2.35)",
+        "48.85°N 2.35°W",
+        "48°51′N 2°21′W",
+        "48.85; -2.35",
+    ],
+    "33.8675°S, 151.21°E": ["33°52'03\"S 151°12'36\"E", "-33°52′03″ 151°12′36″"],
 }
 
 
@@ -66,6 +86,10 @@ async def test_the_forecast_is_for_the_place_named(weather, services):
         "Paris, the",
         "Paris Germany",
         "Portland, Washington",  # a county of that name has one
+        "Seattle, 10001",
+        "Seattle, WA France",
+        "110 00",  # a postcode, not a point
+        "New Mexico",  # not a place that starts with New, in Mexico
         "Xyzzy",
         ",",
     ],
@@ -73,6 +97,19 @@ async def test_the_forecast_is_for_the_place_named(weather, services):
 async def test_no_match_is_an_error_and_never_another_place(weather, services, name):
     assert f'No place matches "{name}"' in await weather.error(city=name)
     assert not services.requests["forecast"]
+
+
+@pytest.mark.parametrize(("name", "namesake"), [("montana", "Bulgaria"), ("UK", "Russia")])
+async def test_a_state_is_not_taken_for_a_small_town_of_its_name(weather, name, namesake):
+    error = await weather.error(city=name)
+    assert "finds towns, not states" in error and namesake in error
+
+
+@pytest.mark.parametrize(("population", "refused"), [(499_999, True), (500_000, False)])
+async def test_a_large_city_keeps_a_states_name(weather, services, population, refused):
+    services.replies["geocoding"] = {"results": [place("Quebec", "", "CA", 47, -71, population)]}
+    result = await weather.client.call_tool("weather_forecast", {"city": "Quebec"})
+    assert result.get("isError", False) == refused
 
 
 async def test_a_service_that_ignores_qualifiers_cannot_mislead(weather, services):

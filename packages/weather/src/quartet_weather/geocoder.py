@@ -11,13 +11,18 @@ from quartet_weather.cache import Cache, Entry
 from quartet_weather.errors import AmbiguousPlace, ServiceError, UnknownPlace
 from quartet_weather.forecast import DAY
 from quartet_weather.matching import Match, Query, choices
+from quartet_weather.names import spelled_out
 from quartet_weather.places import Place
 from quartet_weather.upstream import Upstream
 
 FREE_URL = "https://geocoding-api.open-meteo.com/v1/search"
 PAID_URL = "https://customer-geocoding-api.open-meteo.com/v1/search"
 MAX_NAME_LENGTH = 200
-CITY_POPULATION = 100_000  # a match this large ends the search through languages
+CACHED_NAMES = 1000
+CITY_POPULATION = 100_000  # a match this large ends the search through languages and spellings
+
+_NOT_FOUND = "Check the spelling, try the English name or a larger town, or give coordinates."
+_WIDE_AREA = "The search finds towns, not states, provinces or short forms: name a town in full. "
 
 # The service searches one language's names at a time, so a name's script picks the languages
 # to try. Each pair is a language, and the word for "city" that its names may end in.
@@ -50,14 +55,14 @@ _decode = msgspec.json.Decoder(_Results).decode
 class _Finding(msgspec.Struct):
     place: Place | None = None
     choices: list[str] = []
-    elsewhere: list[str] = []  # places of that name that a qualifier ruled out
+    advice: str = ""  # when there is neither
 
 
 class Geocoder:
     def __init__(self, client: httpx.AsyncClient, url: str | None, api_key: str | None) -> None:
         url = url or (PAID_URL if api_key else FREE_URL)
         self._upstream = Upstream(client, "Open-Meteo's place search", url, api_key=api_key)
-        self._findings = Cache(self._find, size=1000)
+        self._findings = Cache(self._find, CACHED_NAMES)
         self._suggestions = Cache(self._suggest, size=100)
 
     async def locate(self, text: str, deadline: float) -> Place:
@@ -71,10 +76,7 @@ class Geocoder:
             return finding.place
         if finding.choices:
             raise AmbiguousPlace(text, finding.choices)
-        advice = "Check the spelling, try the English name or a larger town, or give coordinates."
-        if finding.elsewhere:
-            advice = f"That name exists elsewhere: {'; '.join(finding.elsewhere)}."
-        raise UnknownPlace(f'No place matches "{text}". {advice}')
+        raise UnknownPlace(f'No place matches "{text}". {finding.advice}')
 
     async def suggest(self, typed: str) -> list[str]:
         if not 3 <= len(typed) <= MAX_NAME_LENGTH:
@@ -93,43 +95,48 @@ class Geocoder:
 
     async def _suggest(self, typed: str, previous: object) -> Entry[list[str]]:
         query = Query.parse(typed)
-        language = _searches(query.name)[0][0]
-        matches = await self._search(query.name, language)
+        matches = await self._search(*_searches(query.name)[0])
         return Entry.lasting(DAY, choices(sorted(matches, key=lambda match: -match.population)))
 
     async def _find(self, text: str, previous: object) -> Entry[_Finding]:
         query = Query.parse(text)
         matches = await self._matches(query)
-        for reading in [] if matches else query.with_missing_comma():
-            if reading.candidates(found := await self._matches(reading)):
-                query, matches = reading, found
-                break
+        if query.means_wide_area(matches):
+            advice = _WIDE_AREA + _namesakes(query, matches) if matches else _NOT_FOUND
+            return Entry.lasting(DAY, _Finding(advice=advice))
+        if not matches:
+            query, matches = await self._reread(query)
         candidates = query.candidates(matches)
         if winner := query.winner(candidates):
             return Entry.lasting(math.inf, _Finding(winner.place()))  # places do not move
         if candidates:
             return Entry.lasting(DAY, _Finding(choices=choices(candidates)))
-        elsewhere = choices(Query(query.name).candidates(matches))[:4]
-        return Entry.lasting(600, _Finding(elsewhere=elsewhere))
+        return Entry.lasting(600, _Finding(advice=_namesakes(query, matches) or _NOT_FOUND))
+
+    async def _reread(self, query: Query) -> tuple[Query, list[Match]]:
+        """The first reading with a comma put in that finds its place, if there is one."""
+        for reading in query.with_missing_comma():
+            matches = await self._matches(reading)
+            if reading.candidates(matches):
+                return reading, matches
+        return query, []
 
     async def _matches(self, query: Query) -> list[Match]:
         """Search by name alone: what the service makes of a qualifier varies with its version."""
-        matches: dict[tuple[float, float, str], Match] = {}
-
-        async def search(name: str, language: str) -> list[Match]:
-            for match in await self._search(name, language):
-                matches.setdefault((match.latitude, match.longitude, match.feature_code), match)
-            return query.candidates(list(matches.values()))
-
+        if not query.name:
+            return []
+        matches: list[Match] = []
         searches = _searches(query.name)
-        for language, suffix in searches if query.name else []:
-            candidates = await search(query.name + suffix, language)
+        for name, language in searches:
+            matches = _merged(matches, await self._search(name, language))
+            candidates = query.candidates(matches)
             if candidates and candidates[0].population >= CITY_POPULATION:
                 break
         # A small namesake may lie beyond the first hundred. Its qualifier is still checked here.
         if matches and query.qualifiers and not candidates:
-            await search(str(query), searches[0][0])
-        return list(matches.values())
+            _, language = searches[0]
+            matches = _merged(matches, await self._search(str(query), language))
+        return matches
 
     async def _search(self, name: str, language: str) -> list[Match]:
         reply = await self._upstream.get({"name": name, "count": "100", "language": language})
@@ -144,5 +151,20 @@ def _tidy(text: str) -> str:
 
 
 def _searches(name: str) -> list[tuple[str, str]]:
+    """Each text to search for, with its language."""
     script = unicodedata.name(name[:1] or " ", "").partition(" ")[0]
-    return _SEARCHES_BY_SCRIPT.get(script, [("en", "")])
+    if script in _SEARCHES_BY_SCRIPT:
+        return [(name + suffix, language) for language, suffix in _SEARCHES_BY_SCRIPT[script]]
+    # The service compares letters, so "Ft Worth" does not find Fort Worth.
+    return [(spelling, "en") for spelling in dict.fromkeys([name, spelled_out(name)])]
+
+
+def _merged(known: list[Match], found: list[Match]) -> list[Match]:
+    """Both lists, with a place that comes again in another language left out."""
+    seen = {(match.latitude, match.longitude, match.feature_code) for match in known}
+    return known + [m for m in found if (m.latitude, m.longitude, m.feature_code) not in seen]
+
+
+def _namesakes(query: Query, matches: list[Match]) -> str:
+    names = choices(Query(query.name).candidates(matches))[:4]
+    return f"That name exists elsewhere: {'; '.join(names)}." if names else ""

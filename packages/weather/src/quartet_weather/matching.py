@@ -6,11 +6,19 @@ from typing import Annotated, Self
 
 from msgspec import Meta, Struct
 
-from quartet_weather.names import country_names, name_key, other_names, region_key, state_keys
+from quartet_weather.names import (
+    country_names,
+    name_key,
+    other_names,
+    region_key,
+    state_keys,
+    wide_area_keys,
+)
 from quartet_weather.places import Place
 
 DOMINANCE = 5  # the best match is taken unasked if it has this many times the people of the next
 INEXACT_DISCOUNT = 20  # so that "York" is not Toronto, which once had that name
+NAMESAKE_POPULATION = 500_000  # a city this large owns a name that it shares with a state
 SAME_PLACE_KM = 10
 MAX_CHOICES = 8
 COUNTRY_MARK = " (middle of the country)"
@@ -34,6 +42,7 @@ class Match(Struct, frozen=True):
     admin2: str = ""
     admin3: str = ""
     admin4: str = ""
+    postcodes: tuple[str, ...] = ()
 
     @property
     def is_country(self) -> bool:
@@ -57,14 +66,18 @@ class Match(Struct, frozen=True):
         return Place(self.label, *point, self.timezone, self.country_code, self.elevation)
 
     def lies_in(self, qualifier: str) -> bool:
-        key = region_key(qualifier)
+        """Whether a qualifier names this place's region, or two of them, as "WA USA" does."""
+        words = qualifier.split()
+        halves = ((" ".join(words[:n]), " ".join(words[n:])) for n in range(1, len(words)))
+        return self._is_in(qualifier) or any(all(map(self._is_in, pair)) for pair in halves)
+
+    def _is_in(self, region: str) -> bool:
         regions = [self.country, self.admin1]
-        if (
-            name_key(qualifier) not in state_keys()
-        ):  # "Washington" is the state, not a county of that name
+        # "Washington" is the state, not a county of that name.
+        if name_key(region) not in state_keys():
             regions += [self.admin2, self.admin3, self.admin4]
-        names = other_names(self.country_code, self.admin1).union(map(region_key, regions))
-        return bool(key) and key in names
+        keys = other_names(self.country_code, self.admin1).union(map(region_key, regions)) - {""}
+        return region_key(region) in keys or region in self.postcodes
 
     def is_near(self, other: Self) -> bool:
         north = self.latitude - other.latitude
@@ -86,12 +99,12 @@ class Query(Struct, frozen=True):
         return cls(name, qualifiers, position or None)
 
     def with_missing_comma(self) -> list["Query"]:
-        """Other readings, for "Paris Texas" and "Portland New York"."""
+        """Other readings, for "Paris Texas" and "Portland New York USA"."""
         words = self.name.split()
         return [
-            Query(" ".join(words[:-count]), (" ".join(words[-count:]), *self.qualifiers))
-            for count in (1, 2)
-            if count < len(words)
+            Query.parse(", ".join([" ".join(words[:-n]), " ".join(words[-n:]), *self.qualifiers]))
+            for n in (1, 2, 3)
+            if n < len(words)
         ]
 
     def __str__(self) -> str:
@@ -120,6 +133,13 @@ class Query(Struct, frozen=True):
         named = {m.country_code for m in fitting if m.feature_code == "PPLC" and self.is_exact(m)}
         fitting = [m for m in fitting if not (m.is_country and m.country_code in named)]
         return sorted(fitting, key=self.weight, reverse=True)
+
+    def means_wide_area(self, matches: list[Match]) -> bool:
+        """The geocoder lists no states, so for "Montana" its best match is a town in Bulgaria."""
+        if self.qualifiers or region_key(self.name) not in wide_area_keys():
+            return False
+        candidates = self.candidates(matches)
+        return not candidates or candidates[0].population < NAMESAKE_POPULATION
 
     def winner(self, candidates: list[Match]) -> Match | None:
         """The candidate that clearly dominates, if one does."""

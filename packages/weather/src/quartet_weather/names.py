@@ -56,6 +56,12 @@ def without_accents(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+def spelled_out(name: str) -> str:
+    """The name with "St.", "Mt" or "Ft" in full."""
+    full_words = {short: full for full, short in _SHORT_WORDS.items()}
+    return " ".join(full_words.get(word.lower().rstrip("."), word) for word in name.split())
+
+
 @functools.lru_cache(4096)
 def name_key(name: str) -> str:
     """The same text for "St. Étienne" and "saint-etienne"."""
@@ -92,3 +98,11 @@ def other_names(country_code: str, state: str) -> frozenset[str]:
 @functools.cache
 def state_keys() -> frozenset[str]:
     return frozenset(name_key(name) for name in STATES["US"].values())
+
+
+@functools.cache
+def wide_area_keys() -> frozenset[str]:
+    """States and provinces, their codes, and everyday names of countries."""
+    names = [name for states in STATES.values() for state in states.items() for name in state]
+    names += [name for known_as in _EVERYDAY_COUNTRY_NAMES.values() for name in known_as]
+    return frozenset(map(region_key, names))

@@ -1,5 +1,6 @@
 """The first provider: Open-Meteo's forecast, requested and read."""
 
+import functools
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -139,13 +140,18 @@ def _current(reply: _Reply, now: _Current) -> Period:
 
 def _hours(reply: _Reply) -> list[Period]:
     hourly = reply.hourly
-    if hourly.time != sorted(hourly.time):
-        raise ValueError("its hours are out of order")
+    if not hourly.time:
+        return []
+    # The labels are an hour apart, so counting is as good as reading all 384, and much faster.
+    first, last = int(reply.moment(hourly.time[0])), int(reply.moment(hourly.time[-1]))
+    starts = range(first, last + 1, HOUR)
+    if len(starts) != len(hourly.time):
+        raise ValueError("its hours do not follow one another")
     # Rain, its chance and the code describe the hour before their label. People ask about the
     # hour that starts at 4 pm, so those three columns are read one row on.
     rows = zip(
-        map(reply.moment, hourly.time),
-        _column(hourly.weather_code, skip=1),
+        starts,
+        map(_condition, _column(hourly.weather_code, skip=1)),
         _column(hourly.temperature_2m),
         _column(hourly.precipitation, skip=1),
         _column(hourly.precipitation_probability, skip=1),
@@ -153,8 +159,8 @@ def _hours(reply: _Reply) -> list[Period]:
         strict=False,
     )
     return [
-        Period(start, start + HOUR, _condition(code), temperature, rain, chance, wind)
-        for start, code, temperature, rain, chance, wind in rows
+        Period(start, start + HOUR, condition, temperature, rain, chance, wind)
+        for start, condition, temperature, rain, chance, wind in rows
     ]
 
 
@@ -203,6 +209,7 @@ def _sun(
     return sunrise, sunset, None
 
 
+@functools.lru_cache(64)
 def _condition(code: float | None) -> str | None:
     return CONDITIONS.get(code) or (None if code is None else f"WMO weather code {code:g}")
 

@@ -9,8 +9,11 @@ from msgspec import Struct
 
 from quartet_weather.errors import WeatherError
 
-_DEGREES = r"([-+]?\d{1,3}(?:\.\d+)?)\s*°?\s*"
-_COORDINATES = re.compile(rf"{_DEGREES}([NS]?)\s*,\s*{_DEGREES}([EW]?)", re.IGNORECASE)
+_NUMBER = r"\d{1,3}(?:\.\d+)?"
+# Degrees, perhaps with minutes and seconds: -2.35, 2.35° or 2°21'07".
+_ANGLE = rf"[-+−]?{_NUMBER}(?: ?°(?: ?{_NUMBER}['′’](?: ?{_NUMBER}['′\"″”]*)?)?)?"
+_COORDINATES = re.compile(rf"({_ANGLE} ?[NS]?)[,; ]+({_ANGLE} ?[EW]?)", re.IGNORECASE)
+_POSTCODE = re.compile(r"\d+ \d+")  # such as Prague's 110 00
 
 
 class Place(Struct, frozen=True):
@@ -34,14 +37,17 @@ class Place(Struct, frozen=True):
 
     @classmethod
     def from_coordinates(cls, text: str) -> Self | None:
-        """Read "48.85, -2.35" or "48.85°N, 2.35°W"."""
-        if not (found := _COORDINATES.fullmatch(text)):
+        """Read "48.85, -2.35", "48.85°N 2.35°W" or "48°51'N 2°21'W"."""
+        found = _COORDINATES.fullmatch(text.strip("()[] "))
+        if not found or _POSTCODE.fullmatch(text):
             return None
-        latitude, north, longitude, east = found.groups()
-        return cls.at(
-            -abs(float(latitude)) if north.upper() == "S" else float(latitude),
-            -abs(float(longitude)) if east.upper() == "W" else float(longitude),
-        )
+        return cls.at(_degrees(found[1]), _degrees(found[2]))
+
+
+def _degrees(angle: str) -> float:
+    numbers = re.findall(_NUMBER, angle)
+    size = sum(float(number) / per for number, per in zip(numbers, (1, 60, 3600), strict=False))
+    return -size if angle[0] in "-−" or angle[-1] in "SsWw" else size
 
 
 def zone_named(name: str) -> tzinfo | None:

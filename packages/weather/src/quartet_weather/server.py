@@ -20,37 +20,42 @@ from quartet_mcp import (
 from quartet_mcp.content import to_json
 from quartet_weather import __version__
 from quartet_weather.errors import WeatherError
+from quartet_weather.guidance import INSTRUCTIONS, OUTING_BRIEF, USUAL_PLACE
 from quartet_weather.results import AlertsReport, ForecastReport, View
 from quartet_weather.settings import Settings, UnitSystem
 
 if TYPE_CHECKING:
+    from quartet_weather.easel import Easel
     from quartet_weather.service import Chooser, Weather
 
+NAME = "quartet-weather"
 FORECAST_URI = "weather://{city}/forecast"
 MAX_DAYS = 16
 Days = Annotated[int, Meta(ge=1, le=MAX_DAYS)]
 
 
 def create_server(settings: Settings) -> Server:
-    instructions = (
-        "Forecasts and charts for anywhere; alerts for the US. Times are the place's own."
-    )
+    instructions = INSTRUCTIONS
     if settings.default_city:
-        instructions += f" Leave the city out for the user's usual place, {settings.default_city}."
+        instructions += USUAL_PLACE.format(city=settings.default_city)
     server = Server(
-        "quartet-weather",
-        version=__version__,
-        instructions=instructions,
-        expected_errors=(WeatherError,),
+        NAME, version=__version__, instructions=instructions, expected_errors=(WeatherError,)
     )
 
+    # The package's one place of deferred imports: httpx waits for a call, Pillow for a chart.
     @functools.cache
     def weather() -> "Weather":
-        from quartet_weather.service import Weather  # the package's one deferred import
+        from quartet_weather.service import Weather
 
         service = Weather(settings)
         server.on_close(service.close)
         return service
+
+    @functools.cache
+    def easel() -> "Easel":
+        from quartet_weather.easel import Easel
+
+        return Easel(weather())
 
     def view(days: int | None, units: UnitSystem | None, hourly: bool, start: date | None) -> View:
         return View(days or (2 if hourly else 7), units or settings.units, hourly, start)
@@ -125,7 +130,7 @@ def create_server(settings: Settings) -> Server:
             units: Leave out for the user's usual units.
         """
         shown = View(days, units or settings.units)
-        report, text, png = await weather().chart(city, shown, _chooser(ctx))
+        report, text, png = await easel().chart(city, shown, _chooser(ctx))
         return [Text(text), Image(png, "image/png"), _embed(report)]
 
     @server.resource(
@@ -151,14 +156,8 @@ def create_server(settings: Settings) -> Server:
         """
         report, _ = await weather().forecast(city, View(MAX_DAYS, settings.units), _chooser(ctx))
         when = when.strip() or "today"
-        request = (
-            f"Plan an outing in {report.place}. When: {when}. The local time is {report.time}.\n"
-            "Going by the forecast above, say whether to be indoors or outdoors, suggest three "
-            "things to do that suit the weather, and say what to wear or bring. If the time of "
-            "day matters, call weather_forecast with hourly. If the forecast does not reach "
-            "that far, say so."
-        )
-        return [_embed(report), Text(request)]
+        brief = OUTING_BRIEF.format(place=report.place, when=when, time=report.time)
+        return [_embed(report), Text(brief)]
 
     return server
 
@@ -173,4 +172,4 @@ def _embed(report: ForecastReport) -> EmbeddedResource:
 
 
 def main() -> None:
-    cli.main("quartet-weather", __version__, Settings, create_server)
+    cli.main(NAME, __version__, Settings, create_server)

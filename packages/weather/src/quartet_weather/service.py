@@ -1,14 +1,12 @@
-"""Everything that the server can do, wired together. It is imported at the first call."""
+"""Joins the place search, the providers and the reports. It is imported at the first call."""
 
 import asyncio
 import functools
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 
 import httpx
-import msgspec
 
-from quartet_weather import chart, report, sample
+from quartet_weather import report, sample
 from quartet_weather.alerts import Alerts
 from quartet_weather.errors import AmbiguousPlace, ServiceError, UnknownPlace, WeatherError
 from quartet_weather.forecast import Provider
@@ -37,24 +35,14 @@ class Weather:
         self._forecaster = Forecaster(providers)
         self._geocoder = Geocoder(client, settings.geocoding_url, settings.api_key)
         self._alerts = Alerts(client, settings.alerts_url, settings.contact)
-        self._easel = ThreadPoolExecutor(1)  # charts are drawn off the event loop, one at a time
         # Writing out 384 hours takes longer than all the rest of a call that needs no request.
         self._written = functools.lru_cache(32)(self._write)
-        self._drawn = functools.lru_cache(16)(self._draw)
 
     async def forecast(
         self, where: Where, view: View, choose: Chooser | None = None
     ) -> tuple[ForecastReport, str]:
-        place, answer = await self._look_up(where, choose)
+        place, answer = await self.look_up(where, choose)
         return self._written(place, answer, view)
-
-    async def chart(
-        self, where: Where, view: View, choose: Chooser | None = None
-    ) -> tuple[ForecastReport, str, bytes]:
-        """The daily forecast, its text, and a PNG of its hours."""
-        place, answer = await self._look_up(where, choose)
-        png = await asyncio.wrap_future(self._easel.submit(self._drawn, place, answer, view))
-        return *self._written(place, answer, view), png
 
     async def alerts(self, where: Where, choose: Chooser | None = None) -> tuple[AlertsReport, str]:
         deadline = self._deadline()
@@ -71,17 +59,21 @@ class Weather:
         except (ServiceError, TimeoutError):
             return []
 
+    async def look_up(self, where: Where, choose: Chooser | None) -> tuple[Place, Answer]:
+        deadline = self._deadline()
+        place = await self._locate(where, choose, deadline)
+        return place, await self._forecaster.forecast(place, deadline)
+
+    def report(self, place: Place, answer: Answer, view: View) -> ForecastReport:
+        result = report.build(place, answer, view)
+        self._credit(result, place)
+        return result
+
     async def close(self) -> None:
-        self._easel.shutdown(wait=False, cancel_futures=True)
         await self._client.aclose()
 
     def _deadline(self) -> float:
         return asyncio.get_running_loop().time() + self._settings.timeout
-
-    async def _look_up(self, where: Where, choose: Chooser | None) -> tuple[Place, Answer]:
-        deadline = self._deadline()
-        place = await self._locate(where, choose, deadline)
-        return place, await self._forecaster.forecast(place, deadline)
 
     async def _locate(self, where: Where, choose: Chooser | None, deadline: float) -> Place:
         if isinstance(where, tuple):
@@ -104,17 +96,8 @@ class Weather:
         return await self._geocoder.locate(choice, deadline)
 
     def _write(self, place: Place, answer: Answer, view: View) -> tuple[ForecastReport, str]:
-        result = self._report(place, answer, view)
+        result = self.report(place, answer, view)
         return result, forecast_text(result)
-
-    def _draw(self, place: Place, answer: Answer, view: View) -> bytes:
-        by_hour = self._report(place, answer, msgspec.structs.replace(view, hourly=True))
-        return chart.draw(by_hour, answer.forecast.zone)
-
-    def _report(self, place: Place, answer: Answer, view: View) -> ForecastReport:
-        result = report.build(place, answer, view)
-        self._credit(result, place)
-        return result
 
     def _credit(self, result: ForecastReport | AlertsReport, place: Place) -> None:
         if self._settings.demo:
@@ -129,11 +112,16 @@ def _http_client(settings: Settings) -> httpx.AsyncClient:
     if settings.demo:
         return httpx.AsyncClient(transport=httpx.MockTransport(sample.respond))
     try:
-        # A stalled connect is cut short, to leave time for another try.
-        return httpx.AsyncClient(timeout=httpx.Timeout(settings.timeout, connect=3))
-    except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
+        return httpx.AsyncClient(
+            # A stalled connect is cut short, to leave time for another try.
+            timeout=httpx.Timeout(settings.timeout, connect=3),
+            # Left to itself, httpx loads the root certificates again for each proxy variable.
+            verify=httpx.create_ssl_context(),
+        )
+    except (OSError, ValueError, httpx.InvalidURL) as error:
         # The error's own text may hold a proxy's password.
         raise WeatherError(
             f"Unusable network settings ({type(error).__name__}). Check that HTTPS_PROXY and "
-            "ALL_PROXY, if set, name an HTTP proxy, and that SSL_CERT_FILE names a file."
+            "ALL_PROXY, if set, are http:// or socks5:// URLs, and that SSL_CERT_FILE, if set, "
+            "names a file of certificates."
         ) from None

@@ -1,5 +1,6 @@
 """Results as readable text. Some hosts show a model only this, so it leaves nothing out."""
 
+import functools
 from datetime import date
 
 from quartet_weather.results import AlertsReport, DayReport, ForecastReport, HourReport, Units
@@ -83,6 +84,7 @@ def _day_name(iso: str) -> str:
     return f"{WEEKDAYS[date.fromisoformat(iso[:10]).weekday()]} {iso[:10]}"
 
 
+@functools.lru_cache(1024)  # a table of hours has 1,500 numbers, most of them repeats
 def _number(value: float | None) -> str:
     return MISSING if value is None else f"{value:g}"
 

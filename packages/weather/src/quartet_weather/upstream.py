@@ -13,6 +13,7 @@ from urllib.parse import parse_qsl, urlencode
 
 import httpx
 import msgspec
+from socksio import SOCKSError
 
 from quartet_weather import __version__
 from quartet_weather.errors import ServiceError
@@ -92,7 +93,7 @@ class Upstream:
         while True:
             try:
                 reply = await self._send(params, headers)
-            except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            except (httpx.HTTPError, httpx.InvalidURL, SOCKSError, UnicodeError) as error:
                 # Only the kind of error is shown: its text may hold the URL, and so the key.
                 if not pauses:
                     kind = type(error).__name__
@@ -171,17 +172,19 @@ class Upstream:
 
     async def _receive(self, response: httpx.Response) -> bytes:
         """Inflate by hand: httpx has no limit on what one chunk of gzip may become."""
-        body = b""
+        body = bytearray()
         async for chunk in response.aiter_raw():
             body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                break
-        else:
-            if response.headers.get("content-encoding", "").lower() == "gzip":
-                try:
-                    body = zlib.decompressobj(wbits=31).decompress(body, MAX_BODY_BYTES + 1)
-                except zlib.error:
-                    raise ServiceError(f"{self.name} sent damaged gzip data.") from None
+            self._check_size(body)
+        if response.headers.get("content-encoding", "").lower() != "gzip":
+            return bytes(body)
+        try:
+            inflated = zlib.decompressobj(wbits=31).decompress(body, MAX_BODY_BYTES + 1)
+        except zlib.error:
+            raise ServiceError(f"{self.name} sent damaged gzip data.") from None
+        self._check_size(inflated)
+        return inflated
+
+    def _check_size(self, body: bytes | bytearray) -> None:
         if len(body) > MAX_BODY_BYTES:
             raise ServiceError(f"{self.name} sent more than {MAX_BODY_BYTES:,} bytes.")
-        return body
