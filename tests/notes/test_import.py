@@ -131,3 +131,29 @@ async def test_attachment_limit(book, vault, monkeypatch, capsys):
     await import_folder(book, write_files(vault, files))
     assert await attachments(book, "N") == {"under.png": PNG}
     assert "over.png was left out. It is larger" in capsys.readouterr().err
+
+
+async def test_a_renamed_file_renames_its_note(book, vault):
+    files = {"Untitled.md": "Plant leeks.", "Blank.md": "", "Kept.md": "same"}
+    await import_folder(book, write_files(vault, files))
+    (vault / "Untitled.md").rename(vault / "Garden.md")
+    (vault / "Blank.md").rename(vault / "Other blank.md")  # no text shows that it is the same
+    write_files(vault, {"Copy.md": "same"})
+    for _ in range(2):
+        await import_folder(book, vault)
+        assert set(await contents(book)) == {"Garden", "Blank", "Other blank", "Kept", "Copy"}
+    assert (await book.read("Garden", 1)).title == "Untitled"
+
+
+async def test_hash_words_never_keep_a_file_out(book, vault):
+    rooms = [f"room{number}" for number in range(limits.TAGS_PER_NOTE + 1)]
+    files = {"Chat.txt": "".join(f"joined #{room}\n" for room in rooms), "Log.md": "#build\x1b[0m"}
+    await import_folder(book, write_files(vault, files))
+    assert (await book.read("Chat")).content == files["Chat.txt"]
+    assert (await book.read("Chat")).tags == rooms[:-1]
+    assert (await book.read("Log")).tags == ["build"]
+
+
+def test_a_folder_of_other_files_is_an_error(db, vault):
+    done = run_command(db, "import", write_files(vault, {"Diary.docx": "PK"}))
+    assert done.returncode == 1 and "holds no .md" in done.stderr

@@ -27,6 +27,20 @@ def test_encodings_and_line_endings(encoding, newline):
         ("明天的会议在北京举行。", "gb18030"),
         ("내일 회의는 서울에서 열립니다", "cp949"),
         ("Привет, это заметка о встрече", "cp1251"),
+        ("Привет, это заметка о встрече", "koi8-r"),
+        ("明日の会議は東京で行います。", "euc-jp"),
+        ("Spotkanie w środę: kupić mąkę, masło i żółty ser.", "cp1250"),
+        ("Spotkanie w środę: kupić mąkę, masło i żółty ser.", "iso8859-2"),
+        ("Schůzka ve středu, přinést účty a smlouvu.", "cp1250"),
+        ("Η συνάντηση είναι την Τετάρτη το πρωί.", "cp1253"),
+        ("Toplantı çarşamba sabahı, faturaları değiştir.", "cp1254"),
+        ("הפגישה תתקיים ביום רביעי בבוקר", "cp1255"),
+        ("الاجتماع يوم الأربعاء في الصباح", "cp1256"),
+        ("Susitikimas trečiadienį, reikia atnešti sąskaitų.", "cp1257"),
+        ("พรุ่งนี้มีประชุมที่กรุงเทพ", "cp874"),
+        ("The rent is £950 a month, and is due on the first.", "cp1252"),
+        ("A naïve résumé costs £5.", "cp1252"),
+        ("La reunión es mañana por la tarde.", "cp1252"),
         pytest.param("plain " * 50_000 + "é", "utf-8", id="one accent at the very end"),
         ("\x1b[31mé\x1b[0m", "utf-8"),
         ("x", "utf-8"),
@@ -71,11 +85,18 @@ def test_a_title_stays_as_typed(title):
         "---\ntitle: never closed\n",
         "---\ntitle: {{title}}\naliases: [x\n---\nText",
         pytest.param("---\ntags: " + "[" * 5000 + "\n---\nText", id="absurd nesting"),
+        pytest.param(f"---\ntitle: {'x' * 301}\n---\nText", id="a title past the limit"),
+        pytest.param(f"---\ntags: [{'x' * 101}]\n---\nText", id="a tag past the limit"),
         "---\nbook:\n  title: Nested\n---\nText",
     ],
 )
 def test_what_is_not_understood_stays_in_the_text(text):
     assert markdown.parse(text) == Document(None, [], text, {})
+
+
+@pytest.mark.parametrize("nothing", ["", "null", "~", "[]"])
+def test_ways_to_write_no_tags(nothing):
+    assert markdown.parse(f"---\ntags: {nothing}\n---\nText") == Document(None, [], "Text", {})
 
 
 def test_other_entries_stay_as_written_and_rejoin_the_front_matter():
@@ -127,6 +148,6 @@ def test_fuzz_any_text_parses_and_any_note_reads_back_exactly():
             start + "".join(rng.choices(pieces, k=rng.randrange(12))) + rng.choice(["", "\n---\n"])
         )
         assert embeds.embedded_names(markdown.parse(text).content) in ([], ["a.png"])
-        name = "x" + "".join(rng.choices(" #:-[]'\"é🙂", k=rng.randrange(5))) + "x"
+        name = names.clean_title("x" + "".join(rng.choices(" #:-[]'\"é🙂", k=rng.randrange(5))))
         document = Document(name, rng.choice([[], [name]]), text, rng.choice([{}, {name: name}]))
         assert read(markdown.render(document)) == document

@@ -28,7 +28,12 @@ _EMBED = r"""(?xm)
     | ^\[ [^]\[\n]{1,200}+ \]: [ ]{0,9}+ <? (?P<defined> [^\s>]{1,500}+ )  # [label]: photo.png
     | <(?i: img | audio | source ) \b [^<>]{0,500}? \s src=["'] (?P<html> [^"'<>]{1,500}+ )
 """
-_TAG = r"#(?<!\S#)((?:[^\s!-,.:-@\[-^`{-~\u2010-\u2027\u3001-\u3011\uff01-\uff1f]){1,100}+)"
+_ENDS_A_TAG = (
+    r"\s\x00-\x1f\x7f-\x9f\u202a-\u202e"  # spaces and controls
+    r"!-,.:-@\[-^`{-~"  # ASCII punctuation, except - / _
+    r"\u2010-\u2027\u3001-\u3011\uff01-\uff1f"  # dashes, curly quotes and CJK punctuation
+)
+_TAG = rf"#(?<!\S#)([^{_ENDS_A_TAG}]{{1,100}}+)"  # a # that starts a word
 
 
 def media_type(name: str) -> str | None:

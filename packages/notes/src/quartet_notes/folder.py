@@ -29,6 +29,8 @@ class Folder:
         self._digests: dict[str, tuple[str, int]] = {}
         self.notes: list[str] = []
         self._scan()
+        if not self.notes:
+            raise NoteError(f"{root} holds no {', '.join(NOTE_SUFFIXES)} files.")
 
     def read_note(self, path: str) -> Note:
         if names.UNPRINTABLE.search(path):

@@ -16,6 +16,7 @@ from quartet_notes.report import Report
 from quartet_notes.synced import SyncedFile
 
 _BATCH_BYTES = 5_000_000
+_UNTOUCHED = "id = ? AND revision = ? AND trashed = 0"  # a note, still as its file left it
 
 
 class Importer:
@@ -26,12 +27,14 @@ class Importer:
         self._key = synced.folder_key(self._folder.root)
         self._known: dict[str, SyncedFile] = {}
         self._claimed: set[int] = set()  # notes that a file in this folder stands for
+        self._gone: dict[str, SyncedFile] = {}  # files that are no longer here, by their text
 
     async def run(self) -> None:
         async with self._database.reading() as sql:
             self._known = {f.path: f for f in await synced.select(sql, "folder = ?", self._key)}
         paths = self._folder.notes
         self._claimed = {self._known[path].note_id for path in paths if path in self._known}
+        await self._find_gone(self._known.keys() - paths)
         for batch in self._changed_files():
             async with self._database.writing() as sql:
                 for file in batch:
@@ -41,6 +44,14 @@ class Importer:
                         self._report.fail(file.path, error)
                     else:
                         self._report.count(await self._store(sql, file))
+
+    async def _find_gone(self, paths: set[str]) -> None:
+        """A new file with the text of one of these is that file, renamed."""
+        async with self._database.reading() as sql:
+            for file in (self._known[path] for path in sorted(paths)):
+                for note in await store.select(sql, _UNTOUCHED, file.note_id, file.revision):
+                    if note.content.strip():
+                        self._gone[note.content] = file
 
     def _changed_files(self) -> Iterator[list[Note]]:
         """Files are read between transactions, which gives other processes their turn."""
@@ -72,7 +83,7 @@ class Importer:
 
     async def _store(self, sql: Sql, file: Note) -> str:
         digest = synced.digest(file)
-        last = self._known.get(file.path) or await self._moved_from(sql, digest)
+        last = self._known.get(file.path) or await self._moved_from(sql, file)
         if last and last.digest == digest:
             note_id, revision, outcome = last.note_id, last.revision, "unchanged"
         else:
@@ -82,9 +93,11 @@ class Importer:
         self._claimed.add(note_id)
         return outcome
 
-    async def _moved_from(self, sql: Sql, digest: str) -> SyncedFile | None:
-        """What we knew of this file before it, or its whole folder, was moved."""
-        twins = await synced.select(sql, "digest = ?", digest)
+    async def _moved_from(self, sql: Sql, file: Note) -> SyncedFile | None:
+        """What we knew of this file before it, or its whole folder, was moved or renamed."""
+        twins = await synced.select(sql, "digest = ?", synced.digest(file))
+        if file.content in self._gone:
+            twins.append(self._gone[file.content])
         return next((twin for twin in twins if twin.note_id not in self._claimed), None)
 
     async def _update(
@@ -93,8 +106,7 @@ class Importer:
         """Give the file's note its new text, unless the note has changed too."""
         if last is None:
             return None
-        untouched = "id = ? AND revision = ? AND trashed = 0"
-        for old in await store.select(sql, untouched, last.note_id, last.revision):
+        for old in await store.select(sql, _UNTOUCHED, last.note_id, last.revision):
             title = old.title if await store.find(sql, file.title) else file.title
             new = await store.revise(sql, old, replace(file, title=title))
             return new, "unchanged" if new is old else "updated"

@@ -8,17 +8,19 @@ import re
 from typing import Any, NamedTuple
 
 import chardet
+import msgspec
 import yaml
 
-from quartet_notes import embeds
+from quartet_notes import embeds, limits, names
 from quartet_notes.errors import NoteError
 
 # Marks an exported file, whose text and tags are exact, and says where its attachments went.
 OWN_KEY = "quartet-notes"
-# An unrestricted detector misreads short Western European files.
+# With DOS and old Mac encodings to choose from too, the detector misreads many short files.
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "gb18030", "big5", "cp949"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
+    *("iso8859-2", "koi8-r", "cp932", "euc-jp", "gb18030", "big5", "cp949"),
 )
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S | re.M)
 _ENTRY_START = re.compile(r"^(?=[^\s#\]}-][^\n]*:)", re.M)
@@ -35,13 +37,17 @@ class Document(NamedTuple):
 
 def decode(data: bytes) -> tuple[str, str]:
     """A file's text, and the encoding that it was in."""
-    encoding = chardet.detect(
+    guesses = chardet.detect_all(
         data.replace(b"\x1b", b" "),  # or the colour codes of a pasted log would look binary
+        ignore_threshold=True,
         include_encodings=ENCODINGS,
         max_bytes=len(data) + 1,
         compat_names=False,
         no_match_encoding="utf-8",
-    )["encoding"]
+    )
+    # A few words fit several encodings nearly as well, and Windows-1252 is by far the commonest.
+    best = max(guesses, key=lambda g: g["confidence"] * (1.5 if g["encoding"] == "cp1252" else 1))
+    encoding = best["encoding"]
     if encoding is None:
         raise NoteError("It is not text in an encoding that we know. Save it as UTF-8 with BOM.")
     return data.decode(encoding), encoding
@@ -62,6 +68,7 @@ def parse(text: str) -> Document:
     tags = fields.get("tags", []) + fields.get("tag", [])
     if OWN_KEY not in fields:
         tags += embeds.inline_tags(text)
+    tags = list(dict.fromkeys(tags))[: limits.TAGS_PER_NOTE]  # a chat log has hundreds of #words
     return Document(fields.get("title"), tags, text, fields.get(OWN_KEY, {}))
 
 
@@ -78,22 +85,29 @@ def render(document: Document) -> bytes:
 
 
 def _take(entry: str, fields: dict[str, Any]) -> bool:
-    """Add an entry to the fields, if it is one of ours and can be understood."""
+    """Add an entry to the fields, if it is one of ours and a note can hold its value."""
     wanted = _WANTED.match(entry)
     if not wanted or (key := wanted[1].lower()) in fields:
         return False
     value = _value(entry, entry[wanted.end() :].rstrip().lstrip(" \t"))
-    if key == "title":
-        usable = isinstance(value, str) and bool(value.strip())
-    elif key == OWN_KEY:
-        usable = isinstance(value, dict) and all(isinstance(v, str) for v in value.values())
-    else:
-        if isinstance(value, str):
-            value = re.split(r"[,;]" if re.search(r"[,;]", value) else r"\s", value.strip("[]"))
-        usable = isinstance(value, list) and all(isinstance(tag, str) for tag in value)
-    if usable:
-        fields[key] = value
-    return usable
+    try:
+        if key == "title":
+            fields[key] = names.clean_title(msgspec.convert(value, str))
+        elif key == OWN_KEY:
+            fields[key] = msgspec.convert(value, dict[str, str])
+        else:
+            fields[key] = names.clean_tags(_tags(value))
+    except (msgspec.ValidationError, NoteError):
+        return False
+    return True
+
+
+def _tags(value: object) -> list[str]:
+    if value in ("null", "~"):  # how YAML libraries write that there are none
+        return []
+    if isinstance(value, str):
+        return re.split(r"[,;]" if re.search(r"[,;]", value) else r"\s", value.strip("[]"))
+    return msgspec.convert(value, list[str])
 
 
 def _value(entry: str, as_typed: str) -> object:
