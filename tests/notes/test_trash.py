@@ -1,5 +1,8 @@
 """Emptying the trash destroys what the user agreed to, and only that."""
 
+import shlex
+import subprocess
+
 import pytest
 
 from quartet_notes import limits
@@ -60,10 +63,13 @@ async def test_anything_but_yes_destroys_nothing(book, db, version, answer):
     assert await in_trash(book) == ["Old"]
 
 
-async def test_a_client_that_cannot_ask_is_pointed_to_the_subcommand(book, client):
+async def test_a_client_that_cannot_ask_is_pointed_to_the_subcommand(book, client, monkeypatch):
     await throw_away(book, "Old")
-    assert "quartet-notes empty-trash --db " in await refusal(client, "empty_trash")
+    monkeypatch.setenv("PATH", "")
+    line = (await refusal(client, "empty_trash")).split("`")[1]
     assert await in_trash(book) == ["Old"]
+    subprocess.run([*shlex.split(line), "--yes"], check=True)
+    assert await in_trash(book) == []
 
 
 @ERAS
@@ -129,3 +135,9 @@ async def test_the_subcommand_asks_too(book, db):
     await throw_away(book, "Other")
     assert run_command(db, "empty-trash", "--yes").stdout == "Destroyed 1 note.\n"
     assert await in_trash(book) == []
+
+
+def test_a_mistyped_notebook_is_an_error_and_not_an_empty_trash(db):
+    done = run_command(db, "empty-trash")
+    assert done.returncode == 1 and "There is no notebook" in done.stderr
+    assert not db.exists()

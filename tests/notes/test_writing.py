@@ -51,7 +51,14 @@ async def test_only_overwriting_takes_a_tag_away(client):
 
 @pytest.mark.parametrize(
     ("saved", "asked"),
-    [("Café", "CAFE\u0301"), ("Straße", "STRASSE"), ("ＡＢＣ", "abc"), ("a b", " a \n b ")],
+    [
+        ("Café", "CAFE\u0301"),
+        ("Straße", "STRASSE"),
+        ("ＡＢＣ", "abc"),
+        ("a b", " a \n b "),
+        ("Ann’s “plan” – May", 'Ann\'s "plan" - May'),
+        ("Ideas ❤\ufe0f", "\u200bIdeas ❤"),
+    ],
 )
 async def test_titles_match_in_any_case_and_form(client, saved, asked):
     await call(client, "save_note", title=saved, content="found")
@@ -81,7 +88,9 @@ async def test_one_edit_makes_all_its_changes_as_one_revision(client):
     [
         ({}, "Nothing to change"),
         ({"new_text": "x"}, "needs old_text"),
-        ({"old_text": "pear", "append": "x"}, "not in the note"),
+        ({"old_text": "banana", "append": "x"}, "needs new_text"),
+        ({"old_text": "pear", "new_text": "", "append": "x"}, "not in the note"),
+        ({"new_title": "\u200b"}, "title is empty"),
         ({"old_text": "ana", "new_text": "x"}, "more than once"),
         ({"append": "x", "new_title": "OTHER"}, "already titled"),
         ({"append": "x", "expected_revision": 2}, "at revision 1, not 2"),
@@ -104,6 +113,18 @@ async def test_a_mistyped_title_gets_close_matches(client, tool):
     assert 'Close matches: "Groceries"' in await refusal(client, tool, title="grocerys", **extra)
     assert titles(await call(client, "list_notes")) == ["Groceries"]
     assert await content(client, "Groceries") == "milk"
+
+
+async def test_a_former_title_or_a_link_leads_to_the_note(client):
+    await call(client, "save_note", title="Shopping", content="milk")
+    await call(client, "edit_note", title="Shopping", new_title="To buy")
+    assert 'renamed to "To buy"' in await refusal(client, "restore_note", title="shopping")
+    assert '"To buy"' in await refusal(client, "read_note", title="notes://note/To%20buy")
+
+
+async def test_tags_typed_with_commas_are_several(client):
+    await call(client, "save_note", title="Shopping", content="milk", tags=["home, #food"])
+    assert (await call(client, "read_note", title="Shopping"))["tags"] == ["home", "food"]
 
 
 async def test_close_matches_reach_old_notes(book, client):

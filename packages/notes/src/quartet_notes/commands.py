@@ -2,6 +2,7 @@
 
 import contextlib
 import shlex
+import shutil
 import sys
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -23,8 +24,7 @@ async def import_folder(settings: Settings, directory: Path) -> None:
 async def export_folder(settings: Settings, directory: Path) -> None:
     """Write every note as Markdown, with its attachments. Overwrites only its own files."""
     async with contextlib.aclosing(deferred.notebook(settings.db)) as book:
-        if not book.database.path.exists():
-            raise NoteError(f"There is no notebook at {book.database.path}.")
+        _must_exist(book.database.path)
         report = Report("Exported")
         await deferred.exporter()(book.database, directory, report).run()
         report.finish()
@@ -37,6 +37,7 @@ async def empty_trash(settings: Settings, yes: bool = False) -> None:
         yes: Do not ask first.
     """
     async with contextlib.aclosing(deferred.notebook(settings.db)) as book:
+        _must_exist(book.database.path)
         trashed = await book.trash.contents()
         if not trashed:
             print("The trash is empty.")
@@ -51,8 +52,17 @@ async def empty_trash(settings: Settings, yes: bool = False) -> None:
 
 def empty_trash_line(settings: Settings) -> str:
     """What to type to empty this notebook's trash, and no other's."""
-    which = f" --db {shlex.quote(str(settings.db.absolute()))}" if settings.db else ""
-    return f"quartet-notes empty-trash{which}"
+    program = "quartet-notes"
+    if not shutil.which(program):  # as in a bundle, or when it was installed with the host
+        program = shutil.which(program, path=Path(sys.executable).parent) or program
+    which = ["--db", str(settings.db.absolute())] if settings.db else []
+    return shlex.join([program, "empty-trash", *which])
+
+
+def _must_exist(db: Path) -> None:
+    """Or a mistyped --db would make a new notebook, and pass for an empty one."""
+    if not db.exists():
+        raise NoteError(f"There is no notebook at {db}.")
 
 
 BY_NAME: dict[str, Callable[..., Awaitable[None]]] = {

@@ -13,14 +13,15 @@ import aiosqlite
 from quartet_notes import limits, schema
 from quartet_notes.errors import StorageError
 
-_DAMAGED = "is damaged. It is left as it is; restore it from a backup, or choose another with --db"
+_UNTOUCHED = "It is left as it is; restore it from a backup, or choose another with --db"
+_DAMAGED = f"is damaged. {_UNTOUCHED}"
 _PROBLEMS = {
     sqlite3.SQLITE_BUSY: "is locked by another program. Nothing was changed; try again",
     sqlite3.SQLITE_FULL: "cannot grow, because the disk is full. Nothing was changed",
     sqlite3.SQLITE_IOERR: "cannot be read or written. The disk may be full or failing",
     sqlite3.SQLITE_READONLY: "is read-only, or its folder is. Nothing was changed",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that it is a file in a folder you can write",
-    sqlite3.SQLITE_NOTADB: _DAMAGED.replace("is damaged", "is damaged, or is not a notebook"),
+    sqlite3.SQLITE_NOTADB: f"is damaged, or is not a notebook. {_UNTOUCHED}",
     sqlite3.SQLITE_CORRUPT: _DAMAGED,
 }
 

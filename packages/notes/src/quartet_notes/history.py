@@ -73,6 +73,17 @@ async def before(sql: Sql, note: Note) -> list[PastRevision]:
     return [PastRevision(revision, title, iso_time(updated)) for revision, title, updated in rows]
 
 
+async def current_title(sql: Sql, former: str) -> str | None:
+    """The title now of the note that last had this one."""
+    rows = await sql(
+        """SELECT notes.title FROM history CROSS JOIN notes ON id = note_id
+        WHERE history.title = ? COLLATE NOCASE AND trashed = 0
+        ORDER BY history.updated DESC LIMIT 1""",
+        former,
+    )
+    return rows[0][0] if rows else None
+
+
 def _difference(old: str, new: str) -> tuple[int, int, str]:
     shorter = min(len(old), len(new))
     head = _longest(shorter, lambda n: new.startswith(old[:n]))

@@ -12,11 +12,13 @@ NOTE_URI = "notes://note/"
 ATTACHMENT_URI = "notes://attachment/"
 # Names are printed in terminals and questions, where these could rewrite what the user sees.
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]")
+# Phones curl quotes and lengthen dashes, and pasted text brings marks that take no room.
+_AS_TYPED = str.maketrans("‘’“”‐–—", "''\"\"---", "\u00ad\u200b\u200e\u200f\ufe0f\ufeff")
 
 
 def key(name: str) -> str:
     """What two spellings of one name share. Punctuation stays, so C++ is not C#."""
-    folded = unicodedata.normalize("NFKC", name).casefold()
+    folded = unicodedata.normalize("NFKC", name).casefold().translate(_AS_TYPED)
     return " ".join(unicodedata.normalize("NFKC", folded).split())
 
 
@@ -29,9 +31,9 @@ def clean_title(title: str) -> str:
 
 
 def clean_tags(tags: Iterable[str]) -> list[str]:
-    """Drop blanks, repeats and the leading #. The first spelling of each tag wins."""
+    """Split at commas, and drop blanks, repeats and the leading #. The first spelling wins."""
     distinct: dict[str, str] = {}
-    for tag in filter(None, map(_bare, tags)):
+    for tag in filter(tag_key, map(_bare, ",".join(tags).split(","))):
         distinct.setdefault(tag_key(tag), _clean("tag", tag, limits.TAG_CHARACTERS))
         if len(distinct) > limits.TAGS_PER_NOTE:
             raise NoteError(f"A note can have at most {limits.TAGS_PER_NOTE} tags.")
@@ -52,7 +54,7 @@ def _bare(tag: str) -> str:
 
 def _clean(kind: str, name: str, longest: int) -> str:
     name = " ".join(name.split())
-    if not name:
+    if not key(name):
         raise NoteError(f"The {kind} is empty.")
     if len(name) > longest:
         raise NoteError(f"The {kind} has {len(name):,} characters; the limit is {longest}.")

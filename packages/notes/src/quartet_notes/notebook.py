@@ -64,7 +64,7 @@ class Notebook:
         *,
         append: str | None = None,
         old_text: str | None = None,
-        new_text: str = "",
+        new_text: str | None = None,
         new_title: str | None = None,
         tags: list[str] | None = None,
         expected_revision: int | None = None,
@@ -72,6 +72,8 @@ class Notebook:
         """Make all of the changes, as one revision, or none."""
         if new_text and not old_text:
             raise NoteError("new_text needs old_text, the passage that it replaces.")
+        if old_text and new_text is None:
+            raise NoteError("old_text needs new_text. To remove the passage, give an empty one.")
         if not (append or old_text or new_title) and tags is None:
             raise NoteError("Nothing to change. Give append, old_text, new_title or tags.")
         async with self.database.writing() as sql:
@@ -82,7 +84,7 @@ class Notebook:
                     "Read it again before you edit it."
                 )
             if old_text:
-                new = replace(new, content=_replace_once(new.content, old_text, new_text))
+                new = replace(new, content=_replace_once(new.content, old_text, new_text or ""))
             if append:
                 on_new_line = new.content[-1:] in ("", "\n") or append.startswith("\n")
                 new = replace(new, content=new.content + ("" if on_new_line else "\n") + append)
@@ -171,6 +173,8 @@ async def _require(sql: Sql, title: str) -> Note:
 async def _not_found(sql: Sql, title: str) -> NoteNotFound:
     if trashed := await store.find_in_trash(sql, title):
         return NoteNotFound(f'"{trashed.title}" is in the trash. restore_note brings it back.')
+    if renamed := await history.current_title(sql, title):
+        return NoteNotFound(f'"{title}" was renamed to "{renamed}".')
     close = ", ".join(f'"{each}"' for each in await close_titles(sql, title))
     advice = f"Close matches: {close}." if close else "Try search_notes or list_notes."
     return NoteNotFound(f'No note is titled "{title[: limits.TITLE_CHARACTERS]}". {advice}')

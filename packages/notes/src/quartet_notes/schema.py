@@ -1,4 +1,8 @@
-"""The layout of the notebook's file. Any change here needs a new version and a migration."""
+"""The layout of the notebook's file.
+
+Any change here needs a new version and a migration. So does one to `names.key` or
+`words.searchable`, whose results are stored.
+"""
 
 APPLICATION_ID = int.from_bytes(b"QNot", "big")  # tells our file from other SQLite files
 FORMAT_VERSION = 1

@@ -128,7 +128,7 @@ def create_server(settings: Settings) -> Server:
         title: str,
         append: str | None = None,
         old_text: str | None = None,
-        new_text: str = "",
+        new_text: str | None = None,
         new_title: str | None = None,
         tags: list[str] | None = None,
         expected_revision: int | None = None,
