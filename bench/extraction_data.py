@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
 HELP = "the folder that holds wcxb-dev.tar.xz and score.py"
-PARTS = 5  # part 0 is held out; training is cross-validated over the others
+PARTS = 5  # one is held out
 
 
 @dataclass(frozen=True)

@@ -27,15 +27,15 @@ from quartet_web_tools.extraction.page import read_outline
 
 FEWEST_SITES = 15  # a word that fewer sites use would be a rule for those sites
 FOLDS = 8
-TREES = 50
+TREES = 36
 BOOSTING = {
     "objective": "cross_entropy",
     "boost_from_average": False,
-    "learning_rate": 0.16,
+    "learning_rate": 0.2,
     "num_leaves": 16,
-    "max_depth": 5,
+    "max_depth": 4,
     "min_data_in_leaf": 200,
-    "feature_fraction": 0.4,
+    "feature_fraction": 0.5,
     "lambda_l2": 100,
     "max_bin": 31,
     "deterministic": True,

@@ -6,6 +6,7 @@ element that holds blocks. Nothing here recurses, because pages nest deeper than
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from selectolax.lexbor import LexborNode
 
@@ -14,6 +15,7 @@ from quartet_web_tools.extraction.tags import BLOCK_TAGS
 
 _LISTS = frozenset({"ul", "ol"})
 _PARTS_OF_A_LIST = _LISTS | {"li", "p"}
+_LONGEST_NAMES = 120
 _HEADLINE_BONUS = {"h1": 0.6, "h2": 0.1}
 
 
@@ -43,20 +45,22 @@ class Block:
     link_size: int = 0
 
 
-@dataclass(slots=True)
 class Outline:
-    boxes: list[Box]
-    blocks: list[Block]
-    headline: int  # the index of the block that best repeats the page's title
+    def __init__(self, boxes: list[Box], blocks: list[Block], headline: int) -> None:
+        self.boxes = boxes
+        self.blocks = blocks
+        self.headline = headline  # the index of the block that best repeats the page's title
+        self._homes = [block.box.number for block in blocks]
+        self._upwards = [(box.number, box.parent.number) for box in reversed(boxes) if box.parent]
+        self.sizes = self.totals([block.size for block in blocks])
 
     def totals(self, values: Iterable[float]) -> list[float]:
         """Given a value for each block, the sum inside each box."""
         totals = [0.0] * len(self.boxes)
-        for block, value in zip(self.blocks, values, strict=True):
-            totals[block.box.number] += value
-        for box in reversed(self.boxes):
-            if box.parent:
-                totals[box.parent.number] += totals[box.number]
+        for box, value in zip(self._homes, values, strict=True):
+            totals[box] += value
+        for box, parent in self._upwards:
+            totals[parent] += totals[box]
         return totals
 
 
@@ -67,30 +71,29 @@ def _names_of(node: LexborNode) -> str:
         for key in ("id", "role", "itemprop"):
             if key in attributes:
                 names = f"{names} {attributes[key]}"
-        if attributes.get("aria-hidden") == "true":
-            names += " ariahidden"
-    return names
+    return names[:_LONGEST_NAMES]
 
 
 def outline_of(body: LexborNode, title: str) -> Outline:
     root = Box(body, "body", "", None, 0, False)
-    boxes, blocks = [root], []
+    boxes = [root]
+    blocks: list[Block] = []
     places = {body.mem_id: (root, False)}  # each element's box, and whether it is in a link
     texts: list[list[str]] = []
     block = Block(root, [])
     for node in body.traverse(include_text=True, skip_empty=True):
-        if not node.is_text_node or not (text := (node.text_content or "").strip()):
+        if not (text := node.text_content) or not (text := text.strip()):
             continue
         # Climbing from the text spares a look at the many elements that hold none.
         unplaced = []
-        element = node.parent
-        while element is not None and element.mem_id not in places:
-            unplaced.append(element)
+        element: Any = node.parent  # never None, since the climb ends at the body
+        while (identity := element.mem_id) not in places:
+            unplaced.append((identity, element))
             element = element.parent
-        assert element is not None
-        box, in_link = places[element.mem_id]
-        for element in reversed(unplaced):
-            tag = element.tag or ""
+        box, in_link = places[identity]
+        while unplaced:
+            identity, element = unplaced.pop()
+            tag = element.tag
             if tag == "a" or tag == "button":
                 in_link = True
             elif (
@@ -99,16 +102,17 @@ def outline_of(body: LexborNode, title: str) -> Outline:
                 and not (box.tag in _LISTS and tag in _PARTS_OF_A_LIST)
             ):
                 is_whole = tag == "pre" or (tag == "table" and is_data_table(element))
-                box = Box(element, tag, _names_of(element), box, len(boxes), is_whole)
+                names = _names_of(element)
+                box = Box(element, tag, names, box, len(boxes), is_whole)
                 boxes.append(box)
-            places[element.mem_id] = box, in_link
+            places[identity] = box, in_link
         if box is not block.box or not blocks:
             block = Block(box, [])
             blocks.append(block)
             texts.append([])
         block.nodes.append(node)
         texts[-1].append(text)
-        size = len(text.encode()) + 1
+        size = len(text if text.isascii() else text.encode()) + 1
         block.size += size
         if in_link:
             block.link_size += size
@@ -118,9 +122,8 @@ def outline_of(body: LexborNode, title: str) -> Outline:
 
 
 def _headline(blocks: list[Block], title: str) -> int:
-    def likeness(index: int) -> float:
-        text, tag = blocks[index].text, blocks[index].box.tag
-        in_title = len(text) <= len(title) and text.lower() in title
-        return (len(text) / len(title) if in_title else 0) + _HEADLINE_BONUS.get(tag, 0)
-
-    return max(range(len(blocks)), key=likeness, default=0)
+    likeness = [_HEADLINE_BONUS.get(block.box.tag, 0.0) for block in blocks]
+    for index, block in enumerate(blocks):
+        if len(block.text) <= len(title) and block.text.lower() in title:
+            likeness[index] += len(block.text) / len(title)
+    return likeness.index(max(likeness)) if blocks else 0

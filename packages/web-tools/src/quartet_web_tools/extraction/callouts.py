@@ -2,18 +2,26 @@
 
 import re
 
+from quartet_web_tools.extraction.blocks import Outline
+
 _KIND = "warning|caution|danger|important|attention|note|tip|hint"
 _BOX = "admonition|callout|alert|notecard|notice|aside|box|block"
-_CALLOUT = re.compile(
-    rf"(?<!\S)(?:\S*(?:{_BOX})[-_]+)?({_KIND})(?:[-_]?(?:{_BOX}))?(?!\S)", re.IGNORECASE
-)
+_CALLOUT = re.compile(rf"(?<!\S)(?:\S*(?:{_BOX})[-_]+)?({_KIND})(?:[-_]?(?:{_BOX}))?(?!\S)")
 _ANY_KIND = re.compile(_KIND)
 _TAGS = frozenset({"div", "aside", "section", "p", "blockquote", "details"})
+_LARGEST = 5_000  # bytes of text; more is a page about notes, not a note
 
 
-def callout_label(tag: str, names: str) -> str | None:
-    """ "Warning", "Note" or the like, if an element with these class names is such a box."""
-    names = names[:200].lower()
-    if tag in _TAGS and _ANY_KIND.search(names) and (match := _CALLOUT.search(names)):
-        return match[1].capitalize()
-    return None
+def find_callouts(outline: Outline) -> dict[int, str]:
+    """A label such as "Warning" for each of these boxes, by its number."""
+    names = {box.names for box in outline.boxes}
+    matches = {
+        name: _CALLOUT.search(name.lower()) for name in names if _ANY_KIND.search(name.lower())
+    }
+    return {
+        box.number: match[1].capitalize()
+        for box in (outline.boxes if matches else ())
+        if (match := matches.get(box.names))
+        and box.tag in _TAGS
+        and outline.sizes[box.number] <= _LARGEST
+    }

@@ -4,63 +4,87 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-_NEVER_TEXT = (
+from quartet_web_tools.extraction.formulas import spell_out
+from quartet_web_tools.extraction.tags import MARGIN_TAGS
+
+_NOT_TEXT = (
     "script, style, svg, template, iframe, object, canvas, video, audio, noembed, noframes,"
-    "select, textarea, datalist, title, rp"
+    "select, textarea, datalist, title, rp, math,"
+    "td.linenos, td.gutter, td.rouge-gutter, td.lntd:first-child"  # line numbers beside code
 )
-_GUTTERS = "td.linenos, td.gutter, td.rouge-gutter, td.lntd:first-child"
-_MAYBE_UNSEEN = "nav, noscript, dialog, [hidden], [style*=none i], [style*=hidden i]"
+_MAYBE_UNSEEN = "nav, footer, noscript, dialog, [hidden], [style*=none i], [style*=hidden i]"
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I)
 # Tabs and accordions are hidden only until a click, and React streams content as id="S:1".
 _SHOWN_LATER = re.compile(
     r"tab(?!le)|accordion|collaps|faq|answer|spoiler|mathml|until-found|\bS:\d", re.IGNORECASE
 )
 _SUBSTANTIAL = 200  # characters
-_DEEPEST_HIDING = 3
+_MOST_DOUBTFUL = 200  # each costs a look at all of its text
 
 
 def remove_non_text(body: LexborNode) -> None:
-    _spell_out_formulas(body)
-    for node in body.css(_NEVER_TEXT):
-        node.decompose(recursive=False)
-    if body.css_first("td pre") is not None:
-        for gutter in body.css(_GUTTERS):
-            gutter.decompose(recursive=False)
-
-
-def _spell_out_formulas(body: LexborNode) -> None:
-    """Put a formula's TeX source in place of its glyphs, which make no sense in a row."""
-    formulas = body.css("math, script[type^='math/tex']")
-    for formula in reversed(formulas):
-        attributes = formula.attributes
-        source = formula if formula.tag == "script" else formula.css_first("[encoding*=tex]")
-        if tex := " ".join((source.text() if source else attributes.get("alttext") or "").split()):
-            stands_alone = attributes.get("display") == "block"
-            formula.insert_before(f"$${tex}$$" if stands_alone else f"${tex}$")
-            formula.decompose(recursive=False)
-    for glyphs in body.css(".katex-html, .MathJax_Preview") if formulas else ():
-        glyphs.decompose(recursive=False)
-
-
-def remove_unseen(root: LexborNode, depth: int = 0) -> None:
-    """Remove menus and hidden elements, except those that hold the page's real content."""
-    unseen: list[tuple[LexborNode, int]] = []
-    settled = {root.mem_id}
-    for node in root.css(_MAYBE_UNSEEN):
-        if node.mem_id not in settled and _is_unseen(node):
-            unseen.append((node, len(node.text(strip=True))))
-            settled.update(inner.mem_id for inner in node.css(_MAYBE_UNSEEN))
-    visible = len(root.text(strip=True)) - sum(size for _, size in unseen)
-    for node, size in unseen:
-        if not _is_real_content(node, size, visible):
+    for template in body.css("template[shadowrootmode]"):
+        _show_shadow_root(template)
+    for node in reversed(body.css(_NOT_TEXT)):
+        tag = node.tag
+        if tag == "math" or (tag == "script" and "math/tex" in (node.attrs.get("type") or "")):
+            spell_out(node)
+        else:
             node.decompose(recursive=False)
-        elif depth < _DEEPEST_HIDING:
-            remove_unseen(node, depth + 1)
+
+
+def _show_shadow_root(template: LexborNode) -> None:
+    """A browser shows a declared shadow root. Most hold a widget, but some hold the page."""
+    for content in template.template_fragments()[:1]:
+        if len(content.css("p, h1, pre")) >= 3:
+            for child in list(content.iter(include_text=True)):
+                template.insert_before(child)
+
+
+def remove_unseen(body: LexborNode) -> list[LexborNode]:
+    """Take out menus and hidden elements, except those that hold the page's real content."""
+    unseen = [node for node in body.css(_MAYBE_UNSEEN) if node.tag != "body" and _is_unseen(node)]
+    if not unseen:
+        return []
+    around_content = _lineages(body.css("main, h1, article"))
+    removed: list[LexborNode] = []
+    doubtful: list[tuple[LexborNode, int]] = []
+    for node in reversed(unseen):  # inner ones first, so that each is judged by its own text
+        is_margin = node.tag in MARGIN_TAGS and node.mem_id not in around_content
+        if not is_margin and len(doubtful) < _MOST_DOUBTFUL:
+            size = len(node.text(strip=True))
+            if size >= _SUBSTANTIAL or node.mem_id in around_content:
+                doubtful.append((node, size))
+                continue
+        node.decompose(recursive=False)
+        removed.append(node)
+
+    if doubtful:
+        # Nested ones count twice, which errs towards showing a page that is mostly hidden.
+        visible = len(body.text(strip=True)) - sum(size for _, size in doubtful)
+        for node, size in doubtful:
+            if size <= visible * (0.5 if node.mem_id in around_content else 2):
+                node.decompose(recursive=False)
+                removed.append(node)
+    return removed[::-1]
+
+
+def _lineages(nodes: list[LexborNode]) -> set[int]:
+    """The identities of these nodes and of all that are around them."""
+    found = set()
+    for start in nodes:
+        node: LexborNode | None = start
+        while node is not None and node.mem_id not in found:
+            found.add(node.mem_id)
+            node = node.parent
+    return found
 
 
 def _is_unseen(node: LexborNode) -> bool:
     if node.tag in ("nav", "noscript", "dialog"):
         return True
+    if node.tag == "footer":
+        return not _belongs_to_content(node)
     attributes = node.attributes
     if "hidden" not in attributes and not _HIDING_STYLE.search(attributes.get("style") or ""):
         return False
@@ -68,7 +92,11 @@ def _is_unseen(node: LexborNode) -> bool:
     return attributes.get("role") != "region" and not _SHOWN_LATER.search(names)
 
 
-def _is_real_content(node: LexborNode, size: int, visible: int) -> bool:
-    if size > visible / 2 and node.css_first("main, h1, article") is not None:
-        return True
-    return not visible or (size >= _SUBSTANTIAL and size > 2 * visible and node.tag != "nav")
+def _belongs_to_content(footer: LexborNode) -> bool:
+    """A quotation's footer names its source, and a post's its author."""
+    around = footer.parent
+    for _ in range(3):
+        if around and around.tag in ("article", "blockquote", "figure", "li"):
+            return True
+        around = around and around.parent
+    return False

@@ -22,6 +22,11 @@ def write_code_block(pre: LexborNode) -> str:
     return f"{fence}{_language(pre)}\n{code}\n{fence}"
 
 
+def write_code_in_cell(pre: LexborNode) -> list[str]:
+    """A table's cell has no room for a fence, so each line is a span."""
+    return [write_code_span(line) for line in _lines(pre).splitlines() if line.strip()]
+
+
 def write_code_span(code: str) -> str:
     fence = _fence(code, at_least=1)
     return f"{fence} {code} {fence}" if len(fence) > 1 else f"`{code}`"
@@ -47,9 +52,8 @@ def _lines(pre: LexborNode) -> str:
             line_ended = False
         elif node.is_element_node and node.tag != "button":
             names = (node.attributes.get("class") or "")[:200] if node is not pre else ""
-            if "l" in names or "gutter" in names:
-                if _NOT_CODE.search(names):
-                    continue
+            if ("l" in names or "gutter" in names) and _NOT_CODE.search(names):
+                continue
             if node.tag in ("div", "p", "li", "tr") or ("line" in names and _LINE.search(names)):
                 if line_ended and node.first_child is None:
                     parts.append("\n" if parts and parts[-1].endswith("\n") else "\n\n")

@@ -6,6 +6,7 @@ The model is trained on exactly these rows: after a change, run bench/extraction
 by its company: a short line in the box that holds most of the mass is content too.
 """
 
+import functools
 import math
 from collections import Counter
 from itertools import accumulate
@@ -44,7 +45,6 @@ def features_of(outline: Outline, hints: Hints) -> list[Row]:
         rows.append(
             (
                 block.size,
-                block.link_size / block.size,
                 block.size / len(block.nodes),
                 _KINDS.get(block.box.tag, 7),
                 block.text.endswith(_SENTENCE_ENDS),
@@ -74,6 +74,7 @@ class _Place(NamedTuple):
     branch: Row  # the box by which it leaves the trunk
     fork_share: float  # of the mass, in the trunk's box where it leaves
     headline_share: float  # of the mass, in the nearest box that also holds the headline
+    body_share: float  # of the text in the nearest box that also holds the body, in that body
     in_margin: bool
 
 
@@ -81,11 +82,18 @@ def _describe_boxes(outline: Outline, hints: Hints, masses: list[float]) -> dict
     """The part of a row that all blocks of one box share, by the box's number."""
     blocks, boxes = outline.blocks, outline.boxes
     mass = outline.totals(masses)
-    size = outline.totals(block.size for block in blocks)
-    links = outline.totals(block.link_size for block in blocks)
-    count = outline.totals(1 for _ in blocks)
+    size = outline.sizes
+    count = outline.totals([1] * len(blocks))
     wording = outline.totals(hints.text)
     around_headline = {box.number for box in blocks[outline.headline].box.lineage()}
+
+    # An article's body is most often the box whose own children hold the most mass.
+    direct = [0.0] * len(boxes)
+    for block, block_mass in zip(blocks, masses, strict=True):
+        direct[(block.box.parent or block.box).number] += block_mass
+    most = max(direct)
+    body = boxes[direct.index(most)]
+    around_body = {box.number for box in body.lineage()}
 
     # Boxes cut from one template, such as a thread's posts or a shop's cards, share a fate.
     templates = [(box.tag, box.names, box.parent and box.parent.names) for box in boxes]
@@ -96,11 +104,12 @@ def _describe_boxes(outline: Outline, hints: Hints, masses: list[float]) -> dict
         totals[1] += box_mass
         totals[2] += box_size
 
+    @functools.cache
     def summary(n: int) -> Row:
-        ratios = mass[n] / mass[0], mass[n] / size[n], links[n] / size[n], wording[n] / count[n]
+        ratios = mass[n] / mass[0], mass[n] / size[n], wording[n] / count[n], direct[n] / most
         return (*ratios, count[n], kin[templates[n]][0], hints.path[n])
 
-    places = [_Place(summary(0), summary(0), 1, 1, False)]
+    places = [_Place(summary(0), summary(0), 1, 1, size[body.number] / size[0], False)]
     for box in boxes[1:]:
         assert box.parent
         n, parent = box.number, box.parent.number
@@ -112,11 +121,12 @@ def _describe_boxes(outline: Outline, hints: Hints, masses: list[float]) -> dict
                 summary(n) if on_trunk else place.branch,
                 mass[parent] / mass[0] if on_trunk else place.fork_share,
                 mass[n] / mass[0] if n in around_headline else place.headline_share,
+                size[body.number] / size[n] if n in around_body else place.body_share,
                 place.in_margin or box.tag in MARGIN_TAGS,
             )
         places.append(place)
 
-    page = size[0], mass[0] / size[0], links[0] / size[0]
+    page = size[0], mass[0] / size[0], most / mass[0]
     rows = {}
     for n in {block.box.number for block in blocks}:
         group, branch, *position = places[n]

@@ -5,6 +5,7 @@ against a block, and `entry` or `description` for it.
 """
 
 import re
+import string
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -12,16 +13,23 @@ from quartet_web_tools.extraction.blocks import Block, Outline
 
 INHERITED = 0.8  # the share of a box's score that passes to the boxes inside it
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
-_TEXT_WORD = re.compile(r"[^\W\d_]+|\d|[$€£©|:?%]")
+_LETTERS = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in range(256))
+# Lower case, every digit a zero, and most punctuation a space. Bytes translate fastest.
+_PLAIN = bytes.maketrans(
+    (string.ascii_uppercase + string.digits + ".,;!()-/\"'").encode(),
+    (string.ascii_lowercase + "0" * 10 + " " * 10).encode(),
+)
 
 
 def name_words(tag: str, names: str) -> set[str]:
-    return {f"<{tag}>", *map(str.lower, _NAME_WORD.findall(names[:120]))}
+    if names.islower():  # no camelCase to split
+        return {f"<{tag}>", *names.encode().translate(_LETTERS).decode().split()}
+    return {f"<{tag}>", *map(str.lower, _NAME_WORD.findall(names))}
 
 
 def text_words(block: Block) -> list[str]:
     """Boilerplate gives itself away in its first few words."""
-    return _TEXT_WORD.findall(block.text[:48].lower())
+    return block.text[:48].encode().translate(_PLAIN).decode().split()
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from collections.abc import Callable
 
 from selectolax.lexbor import LexborNode
 
-from quartet_web_tools.extraction.callouts import callout_label
-from quartet_web_tools.extraction.code import write_code_block, write_code_span
+from quartet_web_tools.extraction.blocks import Outline
+from quartet_web_tools.extraction.code import write_code_block, write_code_in_cell, write_code_span
 from quartet_web_tools.extraction.links import Links
-from quartet_web_tools.extraction.tables import is_data_table, write_table
+from quartet_web_tools.extraction.tables import write_table
 from quartet_web_tools.extraction.tags import BLOCK_TAGS, HEADING_LEVELS
 
 _DEEPEST = 24  # lists, quotes and emphasis inside each other; deeper ones give only their text
@@ -25,11 +25,14 @@ _MARKS = {
     "q": ("“", "”"),
 }
 _LINE_BREAK = "\0"  # stands for <br> until white space is collapsed; the parser lets no NUL in
-_FALSE_STRUCTURE = re.compile(r"^(?=#{1,6}(?: |$)|>|```(?!.*`)|~~~|[-=]+$)", re.MULTILINE)
+_FALSE_STRUCTURE = re.compile(r"#{1,6}(?: |$)|>|`{3,}+(?!.*`)|~~~|[-=]++$")
 _LIST_START = re.compile(r"(?:-|1\.) ")
 _LINE = re.compile(r"(?!!\[)(#+ |- |)(.+)")
+_STYLED = frozenset({"a", "span", "time", "label", "button"})
 _PERMALINKS = {"", "#", "¶", "§", "🔗", "\u200b", "↩", "↩︎"}
-_SHORTEST_QUESTION = 20  # characters; a shorter button is a control, not an accordion's title
+_LONGEST_CONTROL = 20  # characters
+_DECORATION = re.compile(r"\b(?:logo|avatar)\b", re.IGNORECASE)
+_INVISIBLE = re.compile("[\xad\u200b\ufeff]")
 
 
 class _Block(str):
@@ -41,8 +44,9 @@ _NEW_ITEM = _Block()  # a gap too, which a list knows by its identity
 Pieces = list[str]
 
 
-def write_markdown(root: LexborNode, links: Links) -> str:
-    return "\n\n".join(_blocks(_Writer(links).children(root)))
+def write_markdown(outline: Outline, callouts: dict[int, str], links: Links) -> str:
+    writer = _Writer(outline, callouts, links)
+    return "\n\n".join(_blocks(writer.children(outline.boxes[0].node)))
 
 
 def _blocks(pieces: Pieces) -> list[str]:
@@ -52,15 +56,26 @@ def _blocks(pieces: Pieces) -> list[str]:
         if type(piece) is not _Block:
             run.append(piece)
             continue
-        if run and (text := " ".join("".join(run).split())):
-            if _LINE_BREAK in text:
-                text = "\n".join(line.strip() for line in text.split(_LINE_BREAK))
-            paragraphs = _FALSE_STRUCTURE.sub(r"\\", text).split("\n\n")
-            blocks += filter(None, (paragraph.strip() for paragraph in paragraphs))
-        run = []
+        if run:
+            if text := "".join(run).strip():
+                blocks += _paragraphs(text)
+            run = []
         if piece:
             blocks.append(piece)
     return blocks
+
+
+def _paragraphs(text: str) -> list[str]:
+    if "  " in text or not text.isprintable():
+        text = " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
+    if _LINE_BREAK not in text:
+        return [_escaped(text)] if text else []
+    text = "\n".join(_escaped(line.strip()) for line in text.split(_LINE_BREAK))
+    return [paragraph.strip() for paragraph in text.split("\n\n") if paragraph.strip()]
+
+
+def _escaped(line: str) -> str:
+    return "\\" + line if _FALSE_STRUCTURE.match(line) else line
 
 
 def _wrap(pieces: Pieces, mark: Callable[[str], str]) -> Pieces:
@@ -86,8 +101,10 @@ def _label(text: str) -> str:
 
 
 class _Writer:
-    def __init__(self, links: Links) -> None:
+    def __init__(self, outline: Outline, callouts: dict[int, str], links: Links) -> None:
         self.links = links
+        self.callouts = {outline.boxes[n].node.mem_id: label for n, label in callouts.items()}
+        self.data_tables = {box.node.mem_id for box in outline.boxes if box.is_whole}
         self.open: list[str] = []  # the tags being written, outermost first
         self.writers: dict[str, Callable[[LexborNode], Pieces]] = {
             **dict.fromkeys(HEADING_LEVELS, self.heading),
@@ -115,9 +132,14 @@ class _Writer:
                     pieces.append(text)
                     continue
                 tag = node.tag or ""
-                if tag in ("a", "span", "time", "label", "button") and _stands_apart(node):
+                if tag in _STYLED and pieces and pieces[-1][-1:].strip() and _stands_apart(node):
                     pieces.append(" ")
-                if len(self.open) < _DEEPEST and (write := self.writer_for(node, tag)):
+                write = self.writers.get(tag)
+                if self.callouts and node.mem_id in self.callouts:
+                    write = self.callout
+                elif tag == "table" and node.mem_id in self.data_tables:
+                    write = self.table
+                if write and len(self.open) < _DEEPEST:
                     self.open.append(tag)
                     pieces += write(node)
                     self.open.pop()
@@ -131,14 +153,6 @@ class _Writer:
                     pieces.append(_GAP)
         return pieces
 
-    def writer_for(self, node: LexborNode, tag: str) -> Callable[[LexborNode], Pieces] | None:
-        if tag == "table":
-            return self.table if is_data_table(node) else None
-        if tag in BLOCK_TAGS and "callout" not in self.open:
-            if label := callout_label(tag, node.attrs.get("class") or ""):
-                return lambda node: self.callout(node, label)
-        return self.writers.get(tag)
-
     def one_line(self, node: LexborNode, separator: str = " ") -> str:
         return "\n".join(_blocks(self.children(node))).replace("\n", separator)
 
@@ -150,10 +164,9 @@ class _Writer:
 
     def emphasis(self, node: LexborNode) -> Pieces:
         start, end = marks = _MARKS[node.tag or ""]
-        outer = self.open[:-1]
-        is_marked = any(_MARKS.get(tag) == marks or tag in HEADING_LEVELS for tag in outer)
-        if is_marked and start[0] == "*":
-            return self.children(node)
+        for tag in self.open[:-1] if start[0] == "*" else ():
+            if tag in HEADING_LEVELS or _MARKS.get(tag) == marks:
+                return self.children(node)  # it stands out already
         return _wrap(self.children(node), lambda text: start + text + end)
 
     def link(self, node: LexborNode) -> Pieces:
@@ -162,7 +175,6 @@ class _Writer:
             return []
         target = None if address.startswith("#") else self.links.target(address)
         if not target:
-            self.open[-1] = "anchor"
             return self.children(node)
         pieces = self.children(node)
         if _Block not in map(type, pieces):
@@ -183,13 +195,18 @@ class _Writer:
             return []
         if len(description) <= 2 or "emoji" in (attributes.get("class") or ""):
             return [description]
+        if "table" not in self.open and _DECORATION.search(description):
+            return []
         target = self.links.target(attributes.get("data-src") or attributes.get("src"))
         return [f"![{_label(description)}]({target})"] if target else []
 
     def button(self, node: LexborNode) -> Pieces:
-        in_heading = any(tag in HEADING_LEVELS for tag in self.open)
-        is_text = in_heading or len(node.text().strip()) >= _SHORTEST_QUESTION
-        return self.children(node) if is_text else []
+        """Most buttons are controls, but an accordion's title is text."""
+        is_title = "aria-expanded" in node.attrs and not HEADING_LEVELS.keys().isdisjoint(self.open)
+        text = node.text().strip()
+        if node.parent and node.parent.tag in HEADING_LEVELS:
+            is_title = text == node.parent.text().strip()
+        return self.children(node) if is_title or len(text) >= _LONGEST_CONTROL else []
 
     def checkbox(self, node: LexborNode) -> Pieces:
         attributes = node.attributes
@@ -200,11 +217,13 @@ class _Writer:
     def code(self, node: LexborNode) -> Pieces:
         if node.css_first("pre") is not None:
             return self.children(node)
-        if node.css_first("br, div") is not None and "table" not in self.open:
+        if node.css_first("br, div") is not None:
             return self.listing(node)
         return _wrap([node.text()], write_code_span)
 
     def listing(self, node: LexborNode) -> Pieces:
+        if "table" in self.open:
+            return [*map(_Block, write_code_in_cell(node))]
         return [_Block(write_code_block(node))]
 
     def bullets(self, node: LexborNode) -> Pieces:
@@ -227,8 +246,12 @@ class _Writer:
     def quote(self, node: LexborNode) -> Pieces:
         return [_quoted(_blocks(self.children(node)))]
 
-    def callout(self, node: LexborNode, label: str) -> Pieces:
+    def callout(self, node: LexborNode) -> Pieces:
+        label = self.callouts[node.mem_id]
+        is_nested = "callout" in self.open
         self.open[-1] = "callout"
+        if is_nested:
+            return [_GAP, *self.children(node), _GAP]
         blocks = _blocks(self.children(node))
         if blocks and label.lower() not in blocks[0][:40].lower():
             blocks.insert(0, f"**{label}**")
@@ -246,11 +269,11 @@ def _stands_apart(node: LexborNode) -> bool:
     Outside running text, `<span>Size</span><span>Large</span>` is two words.
     """
     before, parent = node.prev, node.parent
-    if before is None or parent is None or before.tag not in ("a", "span", "time", "label"):
+    if before is None or parent is None or before.tag not in (*_STYLED, "b", "strong"):
         return False
-    if node.tag == "span" == before.tag and (parent.tag == "p" or "class" not in node.attrs):
-        return parent.tag == "div" and len(node.text()) > 2 < len(before.text())
-    return len(node.text()) > 1 < len(before.text())
+    if parent.tag == "p" and node.tag == "span":
+        return False
+    return len(node.text()) > 1 and len(before.text()) > 1  # not a word set letter by letter
 
 
 def _indent(text: str, prefix: str) -> str:

@@ -5,36 +5,39 @@
 """
 
 import functools
+import json
+from collections.abc import Callable
 from importlib import resources
 from typing import Any
-
-import msgspec
 
 from quartet_web_tools.extraction.blocks import Outline
 from quartet_web_tools.extraction.features import Row, features_of, probability
 from quartet_web_tools.extraction.hints import hints_of
 
+Tree = float | list[Any]  # log-odds, or [column, threshold, tree if at most, tree if above]
 
-class Model(msgspec.Struct):
-    names: dict[str, float]
-    words: dict[str, float]
-    trees: list[Any]  # a tree is its log-odds, or [column, threshold, tree if at most, tree if not]
+
+class Model:
+    def __init__(self, names: dict[str, float], words: dict[str, float], trees: list[Tree]) -> None:
+        self.names = names
+        self.words = words
+        # As one expression the trees run three times faster than a loop can walk them.
+        # Only numbers from our own file go into it, and nothing from any page.
+        source = "lambda row: " + " + ".join(map(_expression, trees))
+        self.log_odds: Callable[[Row], float] = eval(source)
 
     def score(self, outline: Outline) -> list[float]:
         rows = features_of(outline, hints_of(outline, self.names, self.words))
-        return [self.judge(row) for row in rows]
+        return [probability(self.log_odds(row)) for row in rows]
 
-    def judge(self, row: Row) -> float:
-        log_odds = 0.0
-        for tree in self.trees:
-            while type(tree) is list:
-                column, threshold, at_most, above = tree
-                tree = at_most if row[column] <= threshold else above
-            log_odds += tree
-        return probability(log_odds)
+
+def _expression(tree: Tree) -> str:
+    if not isinstance(tree, list):
+        return f"{tree:f}"
+    column, threshold, at_most, above = tree
+    return f"({_expression(at_most)} if row[{column:d}] <= {threshold:f} else {_expression(above)})"
 
 
 @functools.cache
 def trained_model() -> Model:
-    data = resources.files(__package__).joinpath("model.json").read_bytes()
-    return msgspec.json.decode(data, type=Model)
+    return Model(**json.loads(resources.files(__package__).joinpath("model.json").read_bytes()))

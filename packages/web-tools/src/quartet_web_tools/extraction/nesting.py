@@ -9,9 +9,11 @@ import re
 from collections import Counter
 
 from quartet_web_tools.extraction.errors import UnreadablePage
+from quartet_web_tools.extraction.tags import BLOCK_TAGS, HEADING_LEVELS
 
-MAX_DEPTH = 10_000
+MAX_DEPTH = 20_000
 MAX_ELEMENTS = 500_000
+MAX_TOTAL_DEPTH = MAX_DEPTH**2  # of all elements added up, which is what a parse costs
 
 # When one of these is left open, the parser opens a copy of it in every later paragraph.
 _FORMATTING = {"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong"}
@@ -21,8 +23,10 @@ _EMPTY = {"area", "base", "br", "col", "embed", "frame", "hr", "img", "input", "
 _EMPTY |= {"param", "source", "track", "wbr", "html", "head", "body"}
 _CELLS = ("td", "th")
 _ENDS_A_PARAGRAPH = ("p", "div", "ul", "ol", "dl", "table", "pre", "blockquote", "section")
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_HEADINGS = tuple(HEADING_LEVELS)
 _LISTS = ("ul", "ol", "dl", "menu", "table", "section", "blockquote")
+_SCOPES = ("table", "object", "template", "marquee", "applet")
+_STRUCTURAL = (*BLOCK_TAGS, *_SCOPES, "tbody", "thead", "tfoot", "button", "select")
 # A start tag: the open elements that it ends, and those that shield them from it.
 _IMPLIED_ENDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     **dict.fromkeys(_ENDS_A_PARAGRAPH, (("p",), ("table", "button", "object"))),
@@ -35,7 +39,9 @@ _IMPLIED_ENDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "li": (("li",), _LISTS),
 }
 
-_FORMATTING_TAG = re.compile(r"<[bcefinstuBCEFINSTU](?i:ig|ode|m|ont|obr|mall|trike|trong|t|)[\s/][^>]*")
+_FORMATTING_TAG = re.compile(
+    r"<[bcefinstuBCEFINSTU](?i:ig|ode|m|ont|obr|mall|trike|trong|t|)[\s/][^>]*"
+)
 # Every branch also matches at the end of the text, so that nothing is scanned twice.
 _TAG = re.compile(
     r"""<(?: !--.*?(?:-->|\Z)
@@ -46,12 +52,12 @@ _TAG = re.compile(
 
 
 def check_nesting(html: str) -> None:
-    """Raise UnreadablePage if the page is past MAX_DEPTH or MAX_ELEMENTS."""
-    start_tags = html.count("<") - html.count("</")
-    if start_tags <= MAX_DEPTH:
-        copies = _MOST_IDENTICAL_COPIES * len(set(_FORMATTING_TAG.findall(html)))
-        if start_tags * copies <= MAX_ELEMENTS:
-            return  # nearly every page has too few tags to reach either limit
+    """Raise UnreadablePage if the page is past one of the limits above."""
+    tags = html.count("<")
+    if tags > MAX_DEPTH:
+        tags -= html.count("</")
+    if tags <= MAX_DEPTH and tags * len(set(_FORMATTING_TAG.findall(html))) <= MAX_ELEMENTS:
+        return  # nearly every page has too few tags to reach a limit
     tree = _OpenElements()
     for match in _TAG.finditer(html):
         _, slash, name, attributes = match.groups()
@@ -70,11 +76,15 @@ class _OpenElements:
         self.left_open: dict[str, Counter[str]] = {}  # formatting tags, by name and attributes
         self.copies = 0
         self.elements = 0
+        self.total_depth = 0
 
     def start(self, name: str, attributes: str) -> None:
         self.elements += 1
         if self.elements > MAX_ELEMENTS:
             raise UnreadablePage(f"The page has more than {MAX_ELEMENTS:,} elements.")
+        self.total_depth += len(self.stack)
+        if self.total_depth > MAX_TOTAL_DEPTH:
+            raise UnreadablePage("The page has too many tags that nest thousands deep.")
         if name in _EMPTY or (attributes.endswith("/") and self._innermost(("svg", "math")) >= 0):
             return
         if rule := _IMPLIED_ENDS.get(name):
@@ -88,10 +98,11 @@ class _OpenElements:
 
     def end(self, name: str) -> None:
         if depths := self.depths.get(name):
-            # An inline end tag cannot close the blocks inside it: <span><div></span> nests.
-            if name not in ("span", *_FORMATTING) or depths[-1] > self._innermost(("div",)):
+            # An end tag does not reach past certain open elements: <span><div></span> nests.
+            shields = _SCOPES if name in _STRUCTURAL else _STRUCTURAL
+            if depths[-1] == len(self.stack) - 1 or depths[-1] >= self._innermost(shields):
                 self._close(depths[-1])
-            elif name != "span":
+            elif name in _FORMATTING or name == "a":
                 self.stack[depths.pop()] = ("", "")
         elif left_open := self.left_open.get(name):
             self.copies -= left_open.popitem()[1]
@@ -115,4 +126,6 @@ class _OpenElements:
                 if left_open[attributes] < _MOST_IDENTICAL_COPIES:
                     left_open[attributes] += 1
                     self.copies += 1
+        while self.stack and not self.stack[-1][0]:
+            self.stack.pop()  # formatting that ended while a block was open inside it
         self.elements += self.copies

@@ -1,12 +1,16 @@
 """Take one page through the steps of extraction, and say why if nothing can be read."""
 
+import contextlib
+import gc
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from quartet_web_tools.extraction import cleanup, head, selection
 from quartet_web_tools.extraction.blocks import Outline, outline_of
+from quartet_web_tools.extraction.callouts import find_callouts
 from quartet_web_tools.extraction.errors import UnreadablePage
 from quartet_web_tools.extraction.markdown import write_markdown
 from quartet_web_tools.extraction.model import trained_model
@@ -21,6 +25,7 @@ _ASKS_FOR_SCRIPTS = re.compile(
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(r"(?:loading|please wait|just a moment)\b.{0,30}", re.IGNORECASE)
+_AROUND_CONTENT = MARGIN_TAGS | {"header", "noscript"}
 _MOUNT_POINTS = "#root, #app, #__next, #__nuxt, app-root"
 
 
@@ -31,10 +36,23 @@ class Extracted:
     redirect: str | None = None  # the target of a prompt meta refresh; there is then no Markdown
 
 
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Searching a page's many short-lived objects for cycles would take a tenth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def extract(html: str, url: str) -> Extracted:
     """Raises UnreadablePage if the page needs JavaScript, has no text or is past a limit."""
     check_nesting(html)
-    page = LexborHTMLParser(html)
+    page = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
     title, links = head.title_of(page), head.links_of(page, url)
     redirect, only_without_scripts = head.redirect_of(page, links, url)
     if redirect and not only_without_scripts:
@@ -49,9 +67,11 @@ def extract(html: str, url: str) -> Extracted:
         if redirect:
             return Extracted(title, "", redirect)
         raise UnreadablePage("The page needs JavaScript to show its content, and none is run here.")
+    callouts = find_callouts(outline)
     if outline.blocks:
-        selection.prune(outline, selection.choose(outline, trained_model().score(outline)))
-    if markdown := write_markdown(page.body, links):
+        scores = trained_model().score(outline)
+        selection.prune(outline, selection.choose(outline, scores, callouts))
+    if markdown := write_markdown(outline, callouts, links):
         return Extracted(title, markdown)
     if redirect:
         return Extracted(title, "", redirect)
@@ -61,25 +81,26 @@ def extract(html: str, url: str) -> Extracted:
 def read_outline(page: LexborHTMLParser, title: str) -> Outline:
     assert page.body is not None
     cleanup.remove_non_text(page.body)
-    cleanup.remove_unseen(page.body)
+    removed = cleanup.remove_unseen(page.body)
+    outline = outline_of(page.body, title)
+    if outline.blocks:
+        return outline
+    for node in removed:  # a page of nothing but a menu, or a <noscript>, is just that
+        page.body.insert_child(node, move=True)
     return outline_of(page.body, title)
 
 
 def _is_shell(page: LexborHTMLParser, outline: Outline, has_scripts: bool) -> bool:
     """Whether what little the page says is only a stand-in for what its scripts would add."""
-    if sum(block.size for block in outline.blocks) > _SHELL_SIZE:
+    if outline.sizes[0] > _SHELL_SIZE:
         return False
+    if any(_ASKS_FOR_SCRIPTS.search(block.text) for block in outline.blocks):
+        return has_scripts or any(box.tag == "noscript" for box in outline.boxes)
     texts = [
         block.text
         for block in outline.blocks
-        if block.link_size < block.size
-        and not any(box.tag in MARGIN_TAGS or box.tag == "header" for box in block.box.lineage())
+        if not any(box.tag in _AROUND_CONTENT for box in block.box.lineage())
     ]
-    if any(map(_ASKS_FOR_SCRIPTS.search, texts)):
-        return has_scripts or any(box.tag == "noscript" for box in outline.boxes)
-    if not has_scripts:
-        return False
-    if not outline.blocks or (texts and all(map(_PLACEHOLDER.fullmatch, texts))):
-        return True
-    is_unmounted = any(not node.text(strip=True) for node in page.css(_MOUNT_POINTS))
-    return is_unmounted and sum(map(len, texts)) < _SHELL_SIZE / 4
+    is_unmounted = any(node.first_child is None for node in page.css(_MOUNT_POINTS))
+    is_empty = is_unmounted and sum(map(len, texts)) < _SHELL_SIZE / 4
+    return has_scripts and (is_empty or all(map(_PLACEHOLDER.fullmatch, texts)))

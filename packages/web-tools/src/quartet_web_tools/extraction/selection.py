@@ -1,53 +1,62 @@
 """Turn the blocks' scores into a choice, and cut the rest out of the page."""
 
+import re
+
 from selectolax.lexbor import LexborNode
 
 from quartet_web_tools.extraction.blocks import Block, Box, Outline
-from quartet_web_tools.extraction.callouts import callout_label
+from quartet_web_tools.extraction.bylines import keep_bylines
 from quartet_web_tools.extraction.tags import BLOCK_TAGS, HEADING_LEVELS, MARGIN_TAGS
 
 _MOSTLY = 0.6
-_PLAUSIBLE = 0.15  # the score that suffices for a block in good company
+_LONGEST_TRAILER = 20  # blocks
+_PARAGRAPH = 120  # bytes; this much plain text is a paragraph in any tag
+_NEAR = 10  # blocks
+_LONGEST_PRICE = 60
+_PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[€円]")
 _SHORT_PAGE = 600  # bytes of text; there is too little to judge, and little to save
-_PROSE_TAGS = frozenset({"p", "ul", "ol", "dt", "dd", "blockquote", "summary", *HEADING_LEVELS})
+_PROSE_TAGS = frozenset(
+    {"p", "ul", "ol", "dt", "dd", "blockquote", "pre", "table", *HEADING_LEVELS}
+)
 
 
-def choose(outline: Outline, scores: list[float]) -> list[bool]:
+def choose(outline: Outline, scores: list[float], callouts: dict[int, str]) -> list[bool]:
     """Whether to keep each block. Leaving out a step or a warning is worse than a stray line,
     so rules add to what the scores choose and never take away."""
     blocks = outline.blocks
     threshold = _best_threshold(blocks, scores)
     keep = [score >= threshold for score in scores]
-    size = outline.totals(block.size for block in blocks)
+    size = outline.sizes
     kept = outline.totals(block.size * wanted for block, wanted in zip(blocks, keep, strict=True))
 
     # A box is inside the content if the nearest box with any kept text is mostly kept.
     inside: list[bool] = []
     in_margin: list[bool] = []
-    in_callout: list[bool] = []
+    kept_whole: list[bool] = []
     for box in outline.boxes:
         n, parent = box.number, box.parent.number if box.parent else 0
         inside.append(kept[n] > _MOSTLY * size[n] if kept[n] else inside[parent])
         in_margin.append(n > 0 and (box.tag in MARGIN_TAGS or in_margin[parent]))
-        in_callout.append(n > 0 and (in_callout[parent] or _is_lost_callout(box, inside, kept)))
+        is_callout = n in callouts and kept[parent] and inside[parent]
+        is_quotation = box.tag == "blockquote" and kept[n]
+        kept_whole.append(bool(is_callout or is_quotation or (n and kept_whole[parent])))
 
     for index, block in enumerate(blocks):
         n, tag = block.box.number, block.box.tag
+        beside_kept = inside[n] or (
+            tag == "pre" and kept[(block.box.parent or block.box).number] > 0
+        )
         keep[index] = (
             keep[index]
             or (size[0] < _SHORT_PAGE and not in_margin[n] and block.link_size < block.size / 2)
-            or in_callout[n]
-            or (inside[n] and tag in ("pre", "table"))
-            or (inside[n] and tag in _PROSE_TAGS and scores[index] >= _PLAUSIBLE)
+            or kept_whole[n]
+            or (beside_kept and tag in ("pre", "table") and block.link_size < block.size / 2)
         )
+    _fill_gaps(outline, keep)
+    _keep_price(outline, keep)
     _keep_headings(outline, keep)
+    keep_bylines(outline, kept, keep)
     return keep
-
-
-def _is_lost_callout(box: Box, inside: list[bool], kept: list[float]) -> bool:
-    assert box.parent
-    parent = box.parent.number
-    return bool(kept[parent] and inside[parent] and callout_label(box.tag, box.names))
 
 
 def _best_threshold(blocks: list[Block], scores: list[float]) -> float:
@@ -57,13 +66,42 @@ def _best_threshold(blocks: list[Block], scores: list[float]) -> float:
     """
     ranked = sorted(zip(scores, (block.size for block in blocks), strict=True), reverse=True)
     content = sum(score * size for score, size in ranked)
-    best = (0.0, 0.0)
-    found = taken = 0.0
+    found = taken = best = threshold = 0.0
     for score, size in ranked:
         found += score * size
         taken += size
-        best = max(best, (found / (taken + content), score))
-    return best[1]
+        if found / (taken + content) > best:
+            best, threshold = found / (taken + content), score
+    return threshold
+
+
+def _fill_gaps(outline: Outline, keep: list[bool]) -> None:
+    """Keep the paragraphs and lists that stand between kept ones in the same box."""
+    gaps: dict[Box | None, list[int]] = {}
+    for index, block in enumerate(outline.blocks):
+        if block.box.tag not in _PROSE_TAGS and block.size - block.link_size < _PARAGRAPH:
+            continue
+        gap = gaps.get(block.box.parent)
+        if keep[index]:
+            for skipped in gap or ():
+                keep[skipped] = True
+            gaps[block.box.parent] = []
+        elif gap is not None:
+            gap.append(index)
+    for gap in gaps.values():
+        # What trails a text is most often clutter, but not one closing sentence or pages of it.
+        is_sentence = len(gap) == 1 and outline.blocks[gap[0]].text.endswith((".", "。"))
+        for skipped in gap if is_sentence or len(gap) > _LONGEST_TRAILER else ():
+            keep[skipped] = True
+
+
+def _keep_price(outline: Outline, keep: list[bool]) -> None:
+    """A product's price is the first one after its name."""
+    for index in range(outline.headline, min(outline.headline + _NEAR, len(keep))):
+        block = outline.blocks[index]
+        if block.size < _LONGEST_PRICE and not block.link_size and _PRICE.search(block.text):
+            keep[index] = True
+            return
 
 
 def _keep_headings(outline: Outline, keep: list[bool]) -> None:
@@ -71,14 +109,15 @@ def _keep_headings(outline: Outline, keep: list[bool]) -> None:
     if blocks[outline.headline].box.tag == "h1":
         keep[outline.headline] = True
     for index in reversed(range(len(blocks) - 1)):
-        if keep[index + 1] and blocks[index].box.tag in HEADING_LEVELS:
+        block = blocks[index]
+        if keep[index + 1] and block.box.tag in HEADING_LEVELS:
             keep[index] = True
 
 
 def prune(outline: Outline, keep: list[bool]) -> None:
     """Remove from the page every block that is not kept, and the pictures around it."""
     pairs = list(zip(outline.blocks, keep, strict=True))
-    size = outline.totals(block.size for block in outline.blocks)
+    size = outline.sizes
     kept = outline.totals(block.size * wanted for block, wanted in pairs)
     for block, wanted in pairs:
         if not wanted and kept[block.box.number]:
@@ -92,7 +131,7 @@ def prune(outline: Outline, keep: list[bool]) -> None:
         if kept[box.number] and (kept[box.number] < _MOSTLY * size[box.number]):
             for child in list(box.node.iter()):
                 is_picture = child.tag == "img" or child.tag in BLOCK_TAGS
-                if is_picture and child.mem_id not in with_text:
+                if is_picture and child.mem_id not in with_text and not child.text(strip=True):
                     _leave_a_gap(child)
 
 

@@ -17,6 +17,8 @@ def is_data_table(table: LexborNode) -> bool:
         return False
     if any(cell.tag == "th" for cell in rows[0]):
         return True
+    if table.css_first("pre") is not None:
+        return False
     return all(len(cell.text()) <= _LONGEST_CELL for row in rows for cell in row)
 
 
@@ -56,7 +58,7 @@ def _grid(table: LexborNode, write_cell: Callable[[LexborNode], str]) -> list[li
 def _holds_layout(table: LexborNode) -> bool:
     inside = table.traverse()
     next(inside)  # the table itself
-    return any(node.tag in ("table", "pre", "h1", "h2") for node in inside)
+    return any(node.tag in ("table", "h1", "h2") for node in inside)
 
 
 def _rows(table: LexborNode) -> list[LexborNode]:
