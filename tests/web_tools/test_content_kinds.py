@@ -32,11 +32,44 @@ async def test_text_passes_through_untouched(site, serve):
         ("text/plain", "<html><body>source code</body></html>"),
         ("application/octet-stream", "#!/bin/sh\n  echo hi\n"),
         ("video/mp2t", "export const fileEndsIn = '.ts';"),
+        ("application/json", '{"mail": "<meta charset=windows-1252>", "from": "café 東京"}'),
+        ("text/markdown", 'Never write `<meta charset="iso-8859-1">`, or café breaks.'),
+        ("text/xml", '<?xml version="1.0"?><a><![CDATA[<meta charset=koi8-r>]]>é</a>'),
+        (
+            "text/xml",
+            '<?xml version="1.0" encoding="UTF-8"?><a><![CDATA[<meta charset=koi8-r>]]>é</a>',
+        ),
+        ("text/plain", "<p>A README</p>" + "\n" * 5000 + "<meta charset=koi8-r> é"),
         (None, "a;b\n1;2\n"),
     ]
     async with serve() as tools:
         for content_type, content in cases:
             assert await tools.body(site.add("/", page(content, content_type))) == content
+
+
+async def test_text_keeps_its_own_encoding_whatever_it_quotes(site, serve):
+    quote = '{"<b>": "<meta charset=koi8-r> café"}'
+    async with serve() as tools:
+        for content_type, encoding in [
+            ("text/plain; charset=latin1", "latin1"),
+            ("text/html", "utf-8-sig"),
+        ]:
+            assert (
+                await tools.body(site.add("/", page(quote.encode(encoding), content_type))) == quote
+            )
+
+
+async def test_a_raw_page_is_read_in_the_encoding_that_it_declares(site, serve):
+    source = "<!-- saved --><meta charset=koi8-r><p>прилив</p>"
+    async with serve() as tools:
+        url = site.add("/", page(source.encode("koi8-r"), "text/html"))
+        assert await tools.body(url, raw=True) == source
+
+
+async def test_a_pdf_may_follow_a_scripts_warning(site, serve):
+    download = page(b"Warning: line 3\n" + pdf([["High tide"]]), "application/octet-stream")
+    async with serve() as tools:
+        assert await tools.body(site.add("/", download)) == "## Page 1\n\nHigh tide"
 
 
 async def test_a_pdf_becomes_text_by_page_whatever_its_label(site, serve):

@@ -6,7 +6,7 @@ import zlib
 import pytest
 
 from quartet_web_tools.fetch.fetcher import MAX_REDIRECTS
-from tests.web_tools.loopback import Site, page, redirect, text
+from tests.web_tools.loopback import Site, page, redirect, text, wire
 from tests.web_tools.samples import article, prose
 
 
@@ -119,6 +119,17 @@ async def test_a_password_goes_to_its_own_site_and_nowhere_else(site, serve):
 async def test_a_failing_page_names_its_status(site, serve, status, said):
     async with serve() as tools:
         assert said in await tools.fetch_error(site.add("/", page("", status=status)))
+
+
+async def test_an_apis_own_words_are_quoted_up_to_500_bytes(site, serve):
+    said = '{"message": "Rate limit exceeded"'.ljust(499, ".") + "}"
+    async with serve() as tools:
+        for sent in said, said + "more":
+            url = site.add("/", page(sent, "application/problem+json", 403))
+            assert (await tools.fetch_error(url)).endswith(f"403 Forbidden. It said: {said}")
+        head = b"HTTP/1.1 404 -\r\nContent-Type: application/json\r\nContent-Length: 9\r\n\r\n"
+        url = site.add("/", wire(head + b"{"))
+        assert "HTTP 404" in await tools.fetch_error(url)
 
 
 async def test_the_user_agent_is_sent(site, serve):

@@ -104,6 +104,7 @@ async def test_the_next_address_is_tried_when_one_is_unreachable(dns_answers):
         ("http://wiki.test/docs", "wiki.test", 80, True),
         ("http://wiki.test/docs", "wiki.test", 22, False),
         ("wiki.test:8080/docs", "wiki.test", 22, False),
+        ("wiki.test/Help:Contents", "wiki.test", 80, True),
         ("::1", "0:0:0:0:0:0:0:1", 80, True),
         ("[::1]:3000", "::1", 3000, True),
         ("127.0.0.1", "wiki.test", 80, False),
@@ -118,9 +119,10 @@ async def test_allow_host_opens_only_what_it_names(dns_answers, entry, host, por
             await Guard([entry]).addresses(host, port)
 
 
-def test_allow_host_takes_no_wildcards():
+@pytest.mark.parametrize("entry", ["*.test", "192.168.1.0/24", "fd00::/8"])
+def test_allow_host_takes_no_wildcards_or_ranges(entry):
     with pytest.raises(WebError, match="HOST or HOST:PORT"):
-        Guard(["*.test"])
+        Guard([entry])
 
 
 @pytest.mark.parametrize("host", ["localhost", "a.localhost", "nas.local.", "0x7f.1", "127.0x.1"])

@@ -51,6 +51,12 @@ def tunnel_to(port):
     return route
 
 
+def answer_in_plain_http(listener):
+    with listener.accept()[0] as connection:
+        connection.recv(65536)
+        connection.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+
+
 async def test_the_certificate_is_checked_against_the_name(secure_site, serve):
     async with serve(allow_host=("localhost", "127.0.0.1")) as tools:
         assert await tools.body(f"https://localhost:{secure_site.port}/") == "secure"
@@ -100,12 +106,26 @@ async def test_a_failing_proxy_is_named_and_its_password_is_not(site, serve):
 
 async def test_a_socks_proxy_that_does_not_speak_socks(serve):
     with socket.create_server(("127.0.0.1", 0)) as listener:
-
-        def answer():
-            with listener.accept()[0] as connection:
-                connection.recv(100)
-                connection.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
-
-        threading.Thread(target=answer, daemon=True).start()
+        threading.Thread(target=answer_in_plain_http, args=[listener], daemon=True).start()
         async with serve(proxy_url=f"socks5://127.0.0.1:{listener.getsockname()[1]}") as tools:
             assert "through the proxy" in await tools.fetch_error("http://public.test/")
+
+
+async def test_a_bad_setting_is_named(site, serve, monkeypatch, tmp_path):
+    for name, value in ("proxy_url", "http://"), ("brave_url", "ftp://a.test"):
+        async with serve(**{name: value}) as tools:
+            assert f"--{name.replace('_', '-')}" in await tools.fetch_error(site.url)
+    (tmp_path / "words.pem").write_text("not a certificate", encoding="utf-8")
+    for name in "words.pem", "missing.pem":
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / name))
+        async with serve() as tools:
+            assert "SSL_CERT_FILE" in await tools.fetch_error(f"https://127.0.0.1:{site.port}/")
+
+
+async def test_a_plain_http_site_named_without_its_scheme(serve):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=answer_in_plain_http, args=[listener], daemon=True).start()
+        async with serve() as tools:
+            assert "Try http://" in await tools.fetch_error(
+                f"127.0.0.1:{listener.getsockname()[1]}"
+            )

@@ -3,7 +3,7 @@
 import asyncio
 
 from quartet_web_tools.fetch.robots import MAX_BYTES
-from tests.web_tools.loopback import Site, page, redirect, text
+from tests.web_tools.loopback import Site, page, redirect, text, wire
 
 CLOSED = "User-agent: *\nDisallow: /"
 
@@ -59,6 +59,15 @@ async def test_a_failing_robots_txt_allows_nothing_and_is_not_remembered(site, s
         assert "rules are unknown" in await tools.fetch_error(url)
         site.add("/robots.txt", text(""))
         assert await tools.body(url) == "hello"
+
+
+async def test_a_fault_in_robots_txt_is_not_blamed_on_the_page(site, serve):
+    faults = [wire(b""), page("x", headers={"Content-Encoding": "br"}), redirect("mailto:a@b.test")]
+    async with serve() as tools:
+        for fault in faults:
+            site.add("/robots.txt", fault)
+            assert "--ignore-robots-txt" in await tools.fetch_error(site.url)
+        assert "robots" not in await tools.fetch_error("http://unknown.invalid/")
 
 
 async def test_a_custom_user_agent_gets_its_own_rules(site, serve):

@@ -121,6 +121,22 @@ async def test_parallel_searches_keep_to_the_announced_rate(brave, keyed, per_se
     assert (brave.served, brave.rate_limited) == (searches, 0)
 
 
+async def test_an_outage_does_not_make_us_forget_the_rate(site, brave, keyed):
+    brave.per_second = 1
+    site.add(PATH, page("Bad gateway", status=502))
+    async with keyed() as tools:
+        await tools.search_error()
+        site.add(PATH, brave)
+        await asyncio.gather(tools.search(), tools.search())
+    assert brave.rate_limited == 0
+
+
+async def test_blank_options_are_left_out(brave, keyed):
+    async with keyed() as tools:
+        await tools.search(freshness=" ", country="", language=" ")
+    assert not {"freshness", "country", "search_lang"} & set(brave.last_params)
+
+
 async def test_a_rate_limited_search_is_retried(site, brave, keyed):
     def limited_once(exchange):
         site.add(PATH, brave)

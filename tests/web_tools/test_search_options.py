@@ -25,7 +25,8 @@ def test_languages():
     expected = {"ja": "jp", "ja-JP": "jp", "Japanese": "jp", "zh": "zh-hans", "zh_TW": "zh-hant"}
     expected |= {"zh-Hant-HK": "zh-hant", "zh-CN": "zh-hans", "pt": "pt-br", "pt-PT": "pt-pt"}
     expected |= {"en-US": "en", "en_GB": "en-gb", "no": "nb", "uk": "uk"}
-    expected |= {"Chinese (Traditional)": "zh-hant"}
+    expected |= {"Chinese (Traditional)": "zh-hant", "Chinese (Taiwan)": "zh-hant"}
+    expected |= {"Portuguese (Portugal)": "pt-pt"}
     assert {typed: options.language(typed) for typed in expected} == expected
     with pytest.raises(WebError, match="no language 'Klingon'"):
         options.language("Klingon")

@@ -33,5 +33,6 @@ class Settings(msgspec.Struct, frozen=True):
     ] = 20.0
 
     def __post_init__(self) -> None:
-        if not (self.user_agent.isascii() and self.user_agent.isprintable()):
+        agent = self.user_agent
+        if not (agent.strip() and agent.isascii() and agent.isprintable()):
             raise ValueError("--user-agent must be one line of ASCII")

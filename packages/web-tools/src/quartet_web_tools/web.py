@@ -1,6 +1,7 @@
 """Builds the searcher and the reader from the settings. All heavy imports lie behind this file."""
 
 from quartet_web_tools.convert.pool import Converters
+from quartet_web_tools.errors import WebError
 from quartet_web_tools.fetch.fetcher import Fetcher
 from quartet_web_tools.fetch.reader import Reader
 from quartet_web_tools.fetch.robots import Robots
@@ -18,7 +19,10 @@ class Web:
 
         # The user chose the search endpoint, so it may be private. It has a network of its own,
         # so that allowing it opens nothing to web_fetch.
-        endpoint = parse_url(settings.brave_url)
+        try:
+            endpoint = parse_url(settings.brave_url)
+        except WebError as error:
+            raise WebError(f"This server's --brave-url cannot be used. {error}") from None
         only_brave = Guard([endpoint.netloc.decode()])
         self._search_network = Network(only_brave, proxies, settings.user_agent)
         self.brave = Brave(self._search_network, endpoint, settings.brave_api_key, settings.timeout)

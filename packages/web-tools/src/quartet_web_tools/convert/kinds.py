@@ -14,7 +14,7 @@ _AUDIO = {
     "audio/ogg": re.compile(rb"OggS\x00.{20,40}(OpusHead|\x01vorbis)", re.DOTALL),
 }
 _HTML = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body)[\s>]", re.IGNORECASE)
-_JSON = re.compile(rb'[\s\[]*\{\s*"')
+_JSON = re.compile(rb'(\xef\xbb\xbf)?[\s\[]*\{\s*"')
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
@@ -41,7 +41,8 @@ def kind_of(content_type: str, start: bytes) -> Kind:
     # HTML served as plain text is source code that someone wants to see as it is.
     if _HTML.match(start) and label != "text/plain":
         return "html"
-    if label == "application/pdf":
+    # PDF readers pass over what a download script printed before the file.
+    if label == "application/pdf" or (label == "application/octet-stream" and b"%PDF-1." in start):
         return "pdf"
     if audio_type(content_type, start):
         return "audio"

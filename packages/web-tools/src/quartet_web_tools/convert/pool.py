@@ -22,7 +22,8 @@ MAX_WORKERS = 8
 PATIENCE_SECONDS = 0.2
 IDLE_SECONDS = 120.0
 LARGE_BYTES = 4_000_000
-_SECRET = re.compile("KEY|TOKEN|SECRET|PROXY", re.IGNORECASE)  # variables that a parser never needs
+# Variables that a parser never needs.
+_SECRET = re.compile("KEY|TOKEN|SECRET|PASSWORD|PROXY", re.IGNORECASE)
 
 logger = logging.getLogger(__name__)
 _outcomes: msgspec.msgpack.Decoder[Converted | Failure] = msgspec.msgpack.Decoder(

@@ -38,9 +38,13 @@ class Cache(Generic[Value]):
             self._bytes -= replaced.size
         self._entries[key] = _Entry(value, size, time.monotonic())
         self._bytes += size
-        while len(self._entries) > (self._max_entries if self._bytes <= self._max_bytes else 1):
-            self._bytes -= self._entries.popitem(last=False)[1].size
+        while len(self._entries) > 1 and self._is_overfull():
+            _, oldest = self._entries.popitem(last=False)
+            self._bytes -= oldest.size
 
     def lock(self, key: object) -> asyncio.Lock:
         """Hold this while loading a missing value, so that parallel calls load it once."""
         return self._locks.setdefault(key, asyncio.Lock())
+
+    def _is_overfull(self) -> bool:
+        return len(self._entries) > self._max_entries or self._bytes > self._max_bytes

@@ -1,7 +1,7 @@
 """One whole fetch: ask robots.txt, download, convert, and start again at each redirect."""
 
 import asyncio
-from contextlib import AsyncExitStack, aclosing
+from contextlib import AsyncExitStack, aclosing, suppress
 
 import httpx
 
@@ -24,6 +24,7 @@ from quartet_web_tools.net.urls import follow, shown
 
 MAX_REDIRECTS = 20
 MAX_LARGE_DOWNLOADS = 3
+MAX_QUOTED_BYTES = 500
 HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
 _ADVICE = {
     401: "The page needs a login.",
@@ -60,7 +61,7 @@ class Fetcher:
                 if response.has_redirect_location:
                     return Redirect(response.headers["location"])
                 if not response.is_success:
-                    raise _status_error(url, response.status_code)
+                    raise await _status_error(url, response)
                 content_type = response.headers.get("content-type", "")
                 kind, content = await self._download(response, content_type, until_converted)
             if kind == "audio":
@@ -95,6 +96,14 @@ class Fetcher:
         return kind or kinds.kind_of(content_type, bytes(content)), bytes(content)
 
 
-def _status_error(url: httpx.URL, status: int) -> WebError:
+async def _status_error(url: httpx.URL, response: httpx.Response) -> WebError:
+    status = response.status_code
     name = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
-    return WebError(f"{shown(url)} answered {name}. {_ADVICE.get(status, '')}".strip())
+    cause = _ADVICE.get(status, "")
+    # An API names the cause in its reply, whereas an error page is mostly markup.
+    if kinds.mime_type(response.headers.get("content-type", "")).endswith("json"):
+        with suppress(WebError, httpx.TransportError):
+            start = await body.read_start(response, MAX_QUOTED_BYTES)
+            if words := start.decode("utf-8", "replace").split():
+                cause = f"It said: {' '.join(words)}"
+    return WebError(f"{shown(url)} answered {name}. {cause}".strip())

@@ -1,5 +1,6 @@
 """Cuts a long document into parts that end between blocks and join up exactly."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Sequence
 
@@ -63,7 +64,7 @@ def contents(headings: Sequence[Heading]) -> str:
             break
         listed = shallower
     # An even spread reaches the end of the document, which the first forty would not.
-    listed = listed[:: -(-len(listed) // MAX_LISTED_HEADINGS)]
+    listed = listed[:: math.ceil(len(listed) / MAX_LISTED_HEADINGS)]
     lines = [f"{heading.offset} {'#' * heading.level} {heading.title}" for heading in listed]
     if left_out := len(headings) - len(listed):
         lines.append(f"({left_out} more between these; use find to look for one)")
@@ -76,4 +77,5 @@ def _in_code(document: Document, offset: int) -> bool:
 
 
 def _ends_heading(text: str, offset: int) -> bool:
-    return text.startswith("#", text.rfind("\n", max(offset - 500, 0), offset) + 1 or offset)
+    _, newline, line = text[max(offset - 500, 0) : offset].rpartition("\n")
+    return bool(newline) and line.startswith("#")

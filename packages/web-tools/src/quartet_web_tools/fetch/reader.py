@@ -41,15 +41,20 @@ class Reader:
         self, address: str, max_length: int, start: int, raw: bool, find: str | None, caller: str
     ) -> Fetched:
         url = parse_url(address)
-        find = find and find.strip()
+        key = _Key(str(url), raw, caller)
         try:
             async with asyncio.timeout(self._timeout):
-                page, is_new = await self._load(url, _Key(str(url), raw, caller), start, find)
+                return await self._read(url, key, max_length, start, (find or "").strip())
         except TimeoutError:
             raise WebError(
                 f"Fetching {shown(url)} timed out after {self._timeout:g} seconds. "
                 "The site is too slow or the page too heavy."
             ) from None
+
+    async def _read(
+        self, url: httpx.URL, key: _Key, max_length: int, start: int, find: str
+    ) -> Fetched:
+        page, is_new = await self._load(url, key, start, find)
         if isinstance(page, Media):
             header = _header(URL=page.url, Type=page.mime_type, Note=page.note)
             return Fetched(header, page.data, page.mime_type)
@@ -73,7 +78,7 @@ class Reader:
         return Fetched(f"{header}\n\n{text}")
 
     async def _load(
-        self, url: httpx.URL, key: _Key, start: int, find: str | None
+        self, url: httpx.URL, key: _Key, start: int, find: str
     ) -> tuple[Document | Media, bool]:
         """The page, and whether it was just fetched. A plain first read always asks the site."""
         if not start and not find:

@@ -6,7 +6,7 @@ import re
 import httpx
 from protego import Protego
 
-from quartet_web_tools.errors import WebError
+from quartet_web_tools.errors import Unreachable, WebError
 from quartet_web_tools.fetch.cache import Cache
 from quartet_web_tools.net.body import read_start
 from quartet_web_tools.net.network import Network
@@ -33,21 +33,30 @@ class Robots:
         async with self._cache.lock(site):
             rules = self._cache.get(site, MAX_AGE_SECONDS)
             if rules is None:
-                body = await self._download(httpx.URL(f"{site}/robots.txt"))
+                body = await self._rules_of(site)
                 rules = await asyncio.to_thread(self._parse, body)
                 self._cache.put(site, rules, len(body))
         if not rules.can_fetch(shown(url), "us"):
             raise WebError(f"{site}/robots.txt forbids fetching {shown(url)}. {_OVERRIDE}")
 
+    async def _rules_of(self, site: str) -> bytes:
+        """A site that has no rules allows everything; a failing site allows nothing."""
+        try:
+            return await self._download(httpx.URL(f"{site}/robots.txt"))
+        except Unreachable:
+            raise
+        except WebError as error:
+            raise WebError(
+                f"The page was not fetched, because the site's robots.txt rules are unknown. "
+                f"{error} {_OVERRIDE}"
+            ) from None
+
     async def _download(self, url: httpx.URL) -> bytes:
-        """The rules. A site that has none allows everything; a failing site allows nothing."""
         for _ in range(MAX_REDIRECTS + 1):
             async with self._network.get(url, {"Accept": "text/plain, */*"}) as response:
                 if response.is_server_error or response.status_code == 429:
-                    raise WebError(
-                        f"{shown(url)} answered HTTP {response.status_code}, so the site's rules "
-                        f"are unknown and the page was not fetched. Try again later. {_OVERRIDE}"
-                    )
+                    status = response.status_code
+                    raise WebError(f"{shown(url)} answered HTTP {status}. Try again later.")
                 # Read even a 404, so that its connection can be used for the page.
                 body = await read_start(response, MAX_BYTES)
             if not response.has_redirect_location:

@@ -13,6 +13,7 @@ from collections.abc import AsyncIterator
 
 import httpx
 
+from quartet_web_tools.errors import Unreachable
 from quartet_web_tools.net.guard import Guard
 from quartet_web_tools.net.proxies import parse_proxy
 from quartet_web_tools.net.transport import GuardedTransport
@@ -64,4 +65,7 @@ class Connections:
 
     @functools.cached_property
     def _tls(self) -> ssl.SSLContext:
-        return httpx.create_ssl_context()
+        try:
+            return httpx.create_ssl_context()
+        except OSError:
+            raise Unreachable("SSL_CERT_FILE does not name a file of certificates.") from None

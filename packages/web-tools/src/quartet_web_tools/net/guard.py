@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
-from quartet_web_tools.errors import WebError
+from quartet_web_tools.errors import Unreachable, WebError
 from quartet_web_tools.net.urls import host_and_port, parse_url
 
 Address = IPv4Address | IPv6Address
@@ -100,16 +100,19 @@ def _allowance(entry: str) -> tuple[str, int | None]:
     """A host with its port, or None for any port. A pasted URL is understood too."""
     if address := literal_address(entry):
         return str(address), None
+    mistake = WebError(f"--allow-host takes HOST or HOST:PORT, not {entry!r}.")
+    if re.fullmatch(r"[^/]*/\d+", entry):  # a range, such as 192.168.1.0/24
+        raise mistake
     try:
         host, port = host_and_port(parse_url(entry))
     except WebError:
-        raise WebError(f"--allow-host takes HOST or HOST:PORT, not {entry!r}.") from None
-    names_port = "://" in entry or ":" in entry.rpartition("]")[2]
+        raise mistake from None
+    names_port = "://" in entry or ":" in entry.partition("/")[0].rpartition("]")[2]
     return _canonical(host), port if names_port else None
 
 
-def _refusal(host: str, reason: str) -> WebError:
-    return WebError(
+def _refusal(host: str, reason: str) -> Unreachable:
+    return Unreachable(
         f"Refused to connect to {host}: {reason}. "
         f"The user can permit it by starting this server with --allow-host {host}."
     )

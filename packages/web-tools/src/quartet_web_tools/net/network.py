@@ -12,7 +12,7 @@ from collections.abc import AsyncIterator, Mapping
 import httpx
 from socksio import SOCKSError
 
-from quartet_web_tools.errors import WebError
+from quartet_web_tools.errors import Unreachable, WebError
 from quartet_web_tools.net.connections import Connections
 from quartet_web_tools.net.guard import Guard
 from quartet_web_tools.net.proxies import Proxies
@@ -43,7 +43,7 @@ class Network:
                     yield response
         except (httpx.TransportError, ssl.SSLError, SOCKSError) as error:
             where = url.netloc.decode() + (" through the proxy" if proxy else "")
-            raise WebError(_explain(error, where)) from None
+            raise _explained(error, where) from None
 
     async def aclose(self) -> None:
         await self._connections.aclose()
@@ -69,10 +69,12 @@ async def _send(transport: httpx.AsyncHTTPTransport, request: httpx.Request) -> 
     return await transport.handle_async_request(request)
 
 
-def _explain(error: Exception, where: str) -> str:
+def _explained(error: Exception, where: str) -> WebError:
     if isinstance(error, httpx.LocalProtocolError):  # its text quotes our headers
-        return f"The request to {where} could not be written as valid HTTP."
+        return WebError(f"The request to {where} could not be written as valid HTTP.")
     detail = str(error)[:200].rstrip(".") or "the connection was reset"
+    if "WRONG_VERSION_NUMBER" in detail or "RECORD_LAYER_FAILURE" in detail:  # OpenSSL's names
+        detail = "it does not speak https there. Try http:// in its place"
     if isinstance(error, httpx.ConnectError | httpx.ProxyError | SOCKSError):
-        return f"Could not connect to {where}: {detail}."
-    return f"The reply from {where} was cut short or is not valid HTTP: {detail}."
+        return Unreachable(f"Could not connect to {where}: {detail}.")
+    return WebError(f"The reply from {where} was cut short or is not valid HTTP: {detail}.")

@@ -1,10 +1,11 @@
 """Which proxy, if any, a request goes through."""
 
+import contextlib
 import urllib.request
 
 import httpx
 
-from quartet_web_tools.errors import WebError
+from quartet_web_tools.errors import Unreachable
 from quartet_web_tools.net.guard import literal_address
 
 
@@ -27,14 +28,15 @@ class Proxies:
 def parse_proxy(text: str) -> httpx.Proxy:
     scheme, _, address = text.strip().rpartition("://")
     scheme = {"": "http", "socks": "socks5"}.get(scheme.lower(), scheme)  # as desktops write them
-    try:
-        return httpx.Proxy(f"{scheme}://{address}")
-    except (httpx.InvalidURL, ValueError):
-        # The text is left out of the message because it may hold a password.
-        raise WebError(
-            "The proxy setting is not an http://, https:// or socks5:// URL. "
-            "Check --proxy-url, HTTPS_PROXY, HTTP_PROXY and ALL_PROXY."
-        ) from None
+    with contextlib.suppress(httpx.InvalidURL, ValueError):
+        proxy = httpx.Proxy(f"{scheme}://{address}")
+        if proxy.url.host:
+            return proxy
+    # The text is left out of the message because it may hold a password.
+    raise Unreachable(
+        "The proxy setting is not an http://, https:// or socks5:// URL. "
+        "Check --proxy-url, HTTPS_PROXY, HTTP_PROXY and ALL_PROXY."
+    )
 
 
 def _is_loopback(host: str) -> bool:

@@ -43,6 +43,9 @@ class Brave:
         if not re.fullmatch(r"[!-~]+", self._key):  # it could not even be sent as a header
             raise WebError("BRAVE_API_KEY holds a space or another character that no key has.")
         query = options.query(query)
+        freshness, country, language = (
+            option and option.strip() for option in (freshness, country, language)
+        )
         params: dict[str, str | int | None] = {
             "q": query,
             "count": count,
@@ -70,7 +73,7 @@ class Brave:
         for _ in range(ATTEMPTS):
             async with self._pacer.turn(), self._network.get(url, headers) as response:
                 body = await read_start(response, MAX_REPLY_BYTES)
-                self._pacer.learn(response.headers)
+                self._pacer.learn(response.headers, response.is_success)
             if response.status_code == 200:
                 return body
             problem = replies.parse_problem(body)

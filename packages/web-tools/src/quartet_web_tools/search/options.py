@@ -1,5 +1,6 @@
 """Search options as people write them, turned into the closed lists that Brave accepts."""
 
+import math
 import re
 from datetime import date, timedelta
 
@@ -30,10 +31,11 @@ LANGUAGES = _spellings("""
     gl galician, gu gujarati, he iw hebrew, hi hindi, hr croatian, hu hungarian, is icelandic,
     it italian, jp ja japanese, kn kannada, ko korean, lt lithuanian, lv latvian, ml malayalam,
     mr marathi, ms malay, nb no nn norwegian, nl dutch, pa punjabi, pl polish,
-    pt-br pt portuguese brazilian-portuguese, pt-pt european-portuguese, ro romanian, ru russian,
-    sk slovak, sl slovenian, sr serbian, sv swedish, ta tamil, te telugu, th thai, tr turkish,
-    uk ukrainian, vi vietnamese, zh-hans zh chinese mandarin simplified-chinese,
-    zh-hant zh-tw zh-hk zh-mo traditional-chinese chinese-traditional
+    pt-br pt portuguese brazilian-portuguese, pt-pt european-portuguese portuguese-portugal,
+    ro romanian, ru russian, sk slovak, sl slovenian, sr serbian, sv swedish, ta tamil, te telugu,
+    th thai, tr turkish, uk ukrainian, vi vietnamese,
+    zh-hans zh chinese mandarin simplified-chinese,
+    zh-hant zh-tw zh-hk zh-mo traditional-chinese chinese-traditional chinese-taiwan
 """)
 _PERIODS = {1: "pd", 7: "pw", 31: "pm", 365: "py"}
 _DAYS = {"d": 1, "w": 7, "m": 31, "y": 365}
@@ -81,7 +83,7 @@ def freshness(text: str, today: date) -> str | None:
     try:
         if span := _SPAN.fullmatch(words):
             number = int(span[1] or 1)
-            days = -(-number // 24) if span[2] == "h" else number * _DAYS[span[2]]
+            days = math.ceil(number / 24) if span[2] == "h" else number * _DAYS[span[2]]
             return _PERIODS.get(days) or f"{today - timedelta(days)}to{today}"
         if re.fullmatch(r"\d{4}", words):
             return f"{date(int(words), 1, 1)}to{date(int(words), 12, 31)}"

@@ -41,8 +41,10 @@ class Pacer:
             self._finished.append(time.monotonic())
             self._changed.set()
 
-    def learn(self, headers: Mapping[str, str]) -> None:
+    def learn(self, headers: Mapping[str, str], succeeded: bool) -> None:
         limit, remaining = _numbers(headers, "limit"), _numbers(headers, "remaining")
+        if not limit and not succeeded:  # a gateway's error page says nothing about the plan
+            return
         self._per_second = limit[0] if limit and limit[0] else math.inf
         if remaining[:1] == [0] and self._per_second < math.inf:  # others may share the key
             self.pause(WINDOW_SECONDS)
