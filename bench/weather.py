@@ -14,8 +14,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any
 
-from bench.driver import StdioDriver, installed, median_seconds, print_table
+from bench.driver import StdioDriver, median_seconds, print_table
 from bench.peers import NODE, node_module
+from bench.web_tools import PACKAGES, installed_alone
 from bench.workloads.weather import services
 
 PEER = "open-meteo-mcp-server"
@@ -74,6 +75,7 @@ def main() -> None:
         return median_seconds(lambda: job(server, next(towns), *shape), CALLS)
 
     with services() as stand_in, ExitStack() as stack:
+        program = stack.enter_context(installed_alone(PACKAGES / "weather", "quartet-weather"))
         env = {"no_proxy": "*", "OPEN_METEO_API_KEY": ""}
         peer_env = env | {
             "OPEN_METEO_API_URL": stand_in.origin,
@@ -82,7 +84,7 @@ def main() -> None:
         }
         peer_command = [NODE, str(node_module(PEER) / "dist" / "index.js")]
         rivals = [
-            (lambda: StdioDriver([installed("quartet-weather"), *stand_in.flags], env), ours),
+            (lambda: StdioDriver([program, *stand_in.flags], env), ours),
             (lambda: StdioDriver(peer_command, peer_env), theirs),
         ]
         samples = [tuple(first_forecast(*rival) for rival in rivals) for _ in range(LAUNCHES)]

@@ -4,6 +4,7 @@
 
 FOLDER, the extraction data set, adds a row of real pages. The accuracy of extraction has a
 benchmark of its own. mcp-server-fetch runs without Node on its PATH, which is its faster mode.
+Both Python servers are installed as users install them, each in an environment of its own.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import contextlib
 import os
 import random
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -29,20 +31,20 @@ from tests.web_tools.loopback import Endless, Site, page
 
 FETCH_PEER = "mcp-server-fetch==2026.10.24"
 SEARCH_PEER = node_module("@brave/brave-search-mcp-server") / "dist" / "index.js"
+PACKAGES = Path(__file__).parents[1] / "packages"
 REAL_PAGES = 30
 
 Measures = dict[str, float]
 
 
 @contextlib.contextmanager
-def fetch_peer() -> Iterator[list[str]]:
-    """The peer's command, in an environment of its own."""
+def installed_alone(requirement: str | Path, name: str) -> Iterator[str]:
+    """A command from `uv tool install`. Beside the workspace's click and rich, httpx loads both."""
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["uv", "venv", "-q", "--python", sys.executable, folder], check=True)
-        install = ["uv", "pip", "install", "-q", "--compile-bytecode", "--python", folder]
-        subprocess.run([*install, FETCH_PEER], check=True)
-        scripts = "Scripts" if os.name == "nt" else "bin"
-        yield [str(Path(folder, scripts, "mcp-server-fetch")), "--allow-private-ips"]
+        places = {"UV_TOOL_DIR": f"{folder}/tools", "UV_TOOL_BIN_DIR": folder}
+        install = ["uv", "tool", "install", "-q", "--compile-bytecode", "--python", sys.executable]
+        subprocess.run([*install, requirement], env=os.environ | places, check=True)
+        yield str(Path(folder, name))
 
 
 def search_peer(site: Site) -> list[str]:
@@ -60,11 +62,11 @@ def milliseconds(action: Callable[[], object], repeats: int) -> float:
 
 def first_result(launch: list[str], env: dict[str, str], tool: str, arguments: Json) -> float:
     times = []
-    for _ in range(3):
+    for _ in range(7):
         with StdioDriver(launch, env) as server:
             server.call(tool, **arguments)
             times.append(1000 * (time.perf_counter() - server.started))
-    return sorted(times)[1]
+    return statistics.median(times)
 
 
 def measure_fetch(launch: list[str], tool: str, site: Site, real_urls: list[str]) -> Measures:
@@ -115,9 +117,9 @@ def compare(title: str, peer_name: str, ours: Measures, peer: Measures) -> None:
     print_table(title, ["Measure", "Quartet", peer_name, "Ratio"], rows)
 
 
-def refusal(site: Site, path: str) -> tuple[str, str]:
+def refusal(launch: list[str], site: Site, path: str) -> tuple[str, str]:
     """How long a hostile page takes to end in an error, and the most memory used meanwhile."""
-    with StdioDriver([*command(site), "--timeout", "3"], ENV) as server:
+    with StdioDriver([*launch, "--timeout", "3"], ENV) as server:
         server.call("web_fetch", url=f"{site.url}/manual")
         readings, done = [server.megabytes()], threading.Event()
 
@@ -138,7 +140,7 @@ def refusal(site: Site, path: str) -> tuple[str, str]:
     raise AssertionError(f"{path} was not refused")
 
 
-def measure_refusals(site: Site) -> None:
+def measure_refusals(launch: list[str], site: Site) -> None:
     hostile = {
         "500 MB gzip bomb": page(samples.gzip_bomb(500), headers={"Content-Encoding": "gzip"}),
         "100,000 nested tags": page("<div>" * 100_000 + "deep"),
@@ -147,7 +149,7 @@ def measure_refusals(site: Site) -> None:
     rows = []
     for name, route in hostile.items():
         site.add("/hostile", route)
-        rows.append((name, *refusal(site, "/hostile")))
+        rows.append((name, *refusal(launch, site, "/hostile")))
     print_table("web_fetch on hostile pages", ["Page", "Seconds to the error", "Peak MB"], rows)
 
 
@@ -165,15 +167,20 @@ def main() -> None:
     folder = parser.parse_args().folder
     if not SEARCH_PEER.exists():
         parser.error("run `npm install` in bench/peers first")
-    with sample_site(1) as site, fetch_peer() as peer:
+    with (
+        sample_site(1) as site,
+        installed_alone(PACKAGES / "web-tools", "quartet-web-tools") as our_program,
+        installed_alone(FETCH_PEER, "mcp-server-fetch") as peer_program,
+    ):
+        launch, peer = [our_program, *command(site)[1:]], [peer_program, "--allow-private-ips"]
         site.add("/long", page(samples.manual(400)))
         real_urls = serve_real_pages(site, folder) if folder else []
-        ours = measure_fetch(command(site), "web_fetch", site, real_urls)
+        ours = measure_fetch(launch, "web_fetch", site, real_urls)
         compare("web_fetch", FETCH_PEER, ours, measure_fetch(peer, "fetch", site, real_urls))
-        ours = measure_search(command(site), "web_search")
+        ours = measure_search(launch, "web_search")
         theirs = measure_search(search_peer(site), "brave_web_search")
         compare("web_search", "@brave/brave-search-mcp-server", ours, theirs)
-        measure_refusals(site)
+        measure_refusals(launch, site)
 
 
 if __name__ == "__main__":
