@@ -8,6 +8,7 @@ import pytest
 
 from quartet_mcp import Server
 from quartet_mcp.arguments import Arguments, BadArguments
+from quartet_mcp.handler import read_docstring
 from quartet_mcp.schema import portable_schema
 
 
@@ -135,3 +136,26 @@ def test_mistakes_in_a_definition_are_named_at_once():
     server.tool()(plain)
     with pytest.raises(ValueError, match="twice"):
         server.tool()(plain)
+
+
+def test_a_docstring_with_types_a_list_and_other_sections():
+    def documented():
+        """One line,
+        wrapped.
+
+        - a
+        - b
+
+        Args:
+            first (int): The first,
+                with: a colon.
+            second: The second.
+
+        Returns:
+            Nothing.
+        """
+
+    assert read_docstring(documented) == (
+        "One line, wrapped.\n\n- a\n- b\n\nReturns:\n    Nothing.",
+        {"first": "The first, with: a colon.", "second": "The second."},
+    )

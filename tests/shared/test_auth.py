@@ -148,3 +148,14 @@ async def test_a_personal_server_admits_only_listed_subjects(issuer):
     async with direct(App(server, serving)) as http:
         assert (await send(http, issuer.token(RESOURCE))).status_code == 200
         assert (await send(http, issuer.token(RESOURCE, sub="other"))).status_code == 403
+
+
+async def test_a_subscription_ends_with_its_token(http, server, issuer):
+    token = issuer.token(RESOURCE, exp=time.time() + 1.5)
+    listen = modern("subscriptions/listen", {"notifications": {"toolsListChanged": True}})
+    listening = asyncio.create_task(send(http, token, listen))
+    await server.wait_for_subscriber()
+    server.list_changed("tools")
+    await asyncio.sleep(1.6)
+    server.list_changed("tools")
+    assert (await listening).text.count("list_changed") == 1

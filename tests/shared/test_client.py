@@ -1,8 +1,10 @@
 """The client against servers that are slow, old, dead or noisy."""
 
 import asyncio
+import contextlib
 import sys
 
+import psutil
 import pytest
 
 from quartet_mcp import client as client_module
@@ -82,3 +84,33 @@ async def test_the_users_thinking_time_is_not_held_against_the_server(server, ve
 
     async with Client(InProcess(server), version, on_question=slow_user, timeout=0.3) as client:
         assert text_of(await client.call_tool("erase", {"what": "all"})) == "kept"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+async def test_a_server_behind_a_launcher_is_stopped_too():
+    stubborn = [sys.executable, "-c", OLD_SERVER + "import time; time.sleep(600)", ""]
+    async with Client(link := Subprocess(["sh", "-c", '"$@"; true', "sh", *stubborn])):
+        (server,) = psutil.Process(link.process.pid).children()
+    with contextlib.suppress(psutil.NoSuchProcess):
+        assert server.status() == psutil.STATUS_ZOMBIE
+
+
+async def test_a_failing_callback_loses_no_reply(caplog):
+    async with Client(Subprocess(LAB)) as client:
+        result = await client.call_tool("wait", {"seconds": 0}, lambda report: report["nothing"])
+    assert text_of(result) == "done"
+    assert "KeyError" in caplog.text
+
+
+async def test_pings_do_not_hold_the_time_out_off_and_a_bad_line_is_named():
+    class Pinging(InProcess):
+        async def open(self, deliver, lost):
+            self.deliver = deliver
+
+        async def send(self, message):
+            ping = b'{"jsonrpc":"2.0","id":"p","method":"ping"}'
+            asyncio.get_running_loop().call_later(0.02, self.deliver, ping)
+            self.deliver(b'{"jsonrpc":"2.0","id":1,"result":null}')
+
+    with pytest.raises(TimeoutError, match="a line that cannot be read"):
+        await Client(Pinging(None), VERSION, timeout=0.2).__aenter__()

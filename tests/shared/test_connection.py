@@ -4,11 +4,12 @@ import asyncio
 
 import pytest
 
-from quartet_mcp.connection import BYTES_PER_SLOT, MAX_IN_FLIGHT
+from quartet_mcp import Context, ToolError
+from quartet_mcp.connection import BYTES_PER_SLOT, MAX_BATCH, MAX_IN_FLIGHT
 from quartet_mcp.errors import UNAVAILABLE
 from quartet_mcp.jsonrpc import MAX_MESSAGE_BYTES, encode
 from quartet_mcp.revision import CAPABILITIES, SERVER_INFO, VERSION, VERSION_KEY
-from tests.shared.wire import call, cancel, initialize, modern, old, text_of
+from tests.shared.wire import CAN_ASK, call, cancel, initialize, modern, old, text_of
 
 
 @pytest.mark.parametrize(
@@ -173,3 +174,30 @@ async def test_batches_in_the_one_revision_that_has_them(peer):
     assert {reply["id"]: "result" in reply for reply in replies} == {1: True, 2: False, None: False}
     peer.send([notice])
     assert (await peer.ask(old("ping", id=3)))["id"] == 3
+
+
+async def test_a_batch_has_a_limit_and_one_bad_result_spoils_no_other(peer):
+    await peer.ask(initialize("2025-03-26"))
+    pings = [old("ping", id=n) for n in range(MAX_BATCH)]
+    assert len(await peer.ask(pings)) == MAX_BATCH
+    assert (await peer.ask([*pings, old("ping")]))["error"]["code"] == -32600
+    bad = old("tools/call", {"name": "fail", "arguments": {"how": "unencodable"}}, id="bad")
+    assert ["result" in reply for reply in await peer.ask([bad, old("ping")])] == [False, True]
+
+
+async def test_half_an_emoji_does_not_lose_the_call(peer):
+    line = encode(call("echo", text="TEXT")).replace(b"TEXT", rb"\uD83D\ude00 \\ud83d \ud83d")
+    assert text_of((await peer.ask(line))["result"]) == "😀 \\ud83d \ufffd"
+
+
+async def test_errors_and_questions_get_out_of_a_task_group(server, peer):
+    @server.tool()
+    async def grouped(ctx: Context, ask: bool | None):
+        async with asyncio.TaskGroup():
+            if ask:
+                ctx.confirm("Sure?")
+            raise ToolError("Cannot read caf\udce9.csv")
+
+    assert text_of((await peer.ask(call("grouped")))["result"]) == "Cannot read caf?.csv"
+    asking = modern("tools/call", {"name": "grouped", "arguments": {"ask": True}}, 2, CAN_ASK)
+    assert (await peer.ask(asking))["result"]["resultType"] == "input_required"

@@ -1,6 +1,8 @@
 """Streamable HTTP on a real port, in both eras."""
 
 import asyncio
+import contextlib
+import random
 import subprocess
 import sys
 
@@ -13,6 +15,7 @@ from quartet_mcp.client import Client
 from quartet_mcp.connection import MAX_IN_FLIGHT
 from quartet_mcp.http.app import App
 from quartet_mcp.http.link import Http
+from quartet_mcp.http.serve import MAX_HEADER_BYTES
 from quartet_mcp.jsonrpc import MAX_MESSAGE_BYTES, encode
 from quartet_mcp.settings import Serving
 from tests.shared import lab
@@ -201,3 +204,33 @@ async def test_the_client_names_an_http_failure(url):
     with pytest.raises(ConnectionError) as raised:
         await Client(Http(url, {"Authorization": "Bearer hunter2\n"})).__aenter__()
     assert "hunter2" not in str(raised.value)
+
+
+async def test_headers_are_bounded(http, url):
+    assert (await post(http, url, ECHO, {"x": "x" * (MAX_HEADER_BYTES - 1000)})).status_code == 200
+    with contextlib.suppress(httpx.TransportError):  # it may hang up while we still write
+        assert (await post(http, url, ECHO, {"x": "x" * 5_000_000})).status_code == 400
+
+
+async def test_an_old_client_that_hangs_up_on_a_question_frees_the_call(http, url):
+    opened = await post(http, url, initialize(capabilities={"elicitation": {}}))
+    session = {"mcp-session-id": opened.headers["mcp-session-id"]}
+    async with http.stream("POST", url, json=old("tools/call", {"name": "book"}), headers=session):
+        assert "in use" in (await post(http, url, old("ping"), session)).text
+    async with asyncio.timeout(20):
+        while "in use" in (await post(http, url, old("ping"), session)).text:
+            await asyncio.sleep(0.02)
+
+
+async def test_cancelled_calls_leak_no_sockets(url):
+    rng = random.Random(7)
+    async with Client(link := Http(url)) as client:
+        for _ in range(300):
+            task = asyncio.create_task(client.call_tool("wait", {"seconds": 60}))
+            for _ in range(rng.randrange(30)):
+                await asyncio.sleep(0)
+            task.cancel()
+        await asyncio.sleep(0.5)
+        assert [
+            each for each in link._http._transport._pool.connections if not each.is_idle()
+        ] == []

@@ -150,3 +150,22 @@ def test_stdio_imports_no_http_library():
     imported = {line.rpartition(b"|")[2].strip() for line in stderr.splitlines()}
     assert b"msgspec" in imported
     assert not imported & {b"uvicorn", b"httpx", b"jwt", b"quartet_mcp.http"}
+
+
+@posix_only
+def test_pipes_that_the_parent_made_non_blocking():
+    (its_input, our_output), (our_input, its_output) = os.pipe(), os.pipe()
+    os.set_blocking(its_input, False)
+    os.set_blocking(its_output, False)
+    with (
+        subprocess.Popen(LAB, stdin=its_input, stdout=its_output, stderr=subprocess.DEVNULL),
+        open(our_output, "wb") as requests,
+        open(our_input, "rb") as replies,
+    ):
+        os.close(its_input)
+        os.close(its_output)
+        for size in (1, 900_000):
+            requests.write(lines(call("echo", text="x" * size)))
+            requests.flush()
+            time.sleep(0.2)
+            assert len(text_of(json.loads(replies.readline())["result"])) == size

@@ -9,6 +9,7 @@ from quartet_mcp.jsonrpc import Json
 
 LISTS = ("tools", "prompts", "resources")
 MAX_WATCHED_URIS = 1000
+MAX_WATCHED_CHARACTERS = 250_000
 
 
 @dataclass(eq=False)
@@ -18,8 +19,9 @@ class Subscriber:
     uris: frozenset[str] = frozenset()
 
     def watch(self, uris: frozenset[str]) -> None:
-        if len(uris) > MAX_WATCHED_URIS:
-            raise ProtocolError(INVALID_PARAMS, f"At most {MAX_WATCHED_URIS} URIs can be watched")
+        if len(uris) > MAX_WATCHED_URIS or sum(map(len, uris)) > MAX_WATCHED_CHARACTERS:
+            limit = f"{MAX_WATCHED_URIS} URIs, of {MAX_WATCHED_CHARACTERS} characters in all,"
+            raise ProtocolError(INVALID_PARAMS, f"At most {limit} can be watched")
         self.uris = uris
 
 

@@ -7,11 +7,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Self
 
 from quartet_mcp import __version__, revision
-from quartet_mcp.caller import Caller, OnNotification, OnWire
 from quartet_mcp.errors import INTERNAL_ERROR, METHOD_NOT_FOUND, ProtocolError
 from quartet_mcp.jsonrpc import Json, present
 from quartet_mcp.legacy import handshake
 from quartet_mcp.links import Link
+from quartet_mcp.requester import OnNotification, OnWire, Requester
 
 OnQuestion = Callable[[Json], Awaitable[Json]]
 """From an elicitation's params to an answer such as {"action": "accept", "content": {...}}."""
@@ -46,7 +46,7 @@ class Client:
         self.server_info: Json = {}
         self.capabilities: Json = {}
         self.instructions: str | None = None
-        self._caller = Caller(link, self._answer, self._notice, on_wire)
+        self._requester = Requester(link, self._answer, self._notice, on_wire)
         self._on_question = on_question
         self._on_notification = on_notification
         self._timeout = timeout
@@ -57,16 +57,16 @@ class Client:
 
     @property
     def closed(self) -> bool:
-        return self._caller.why_closed is not None
+        return self._requester.why_closed is not None
 
     async def __aenter__(self) -> Self:
         try:
-            await self._caller.open()
+            await self._requester.open()
             about = await self._discover() or await handshake.initialize(
-                self._caller, self.version, self._own_capabilities, _CLIENT_INFO, self._timeout
+                self._requester, self.version, self._own_capabilities, _CLIENT_INFO, self._timeout
             )
         except BaseException:
-            await self._caller.close()
+            await self._requester.close()
             raise
         self.version = about["protocolVersion"]
         self.server_info = about.get("serverInfo") or {}
@@ -75,7 +75,7 @@ class Client:
         return self
 
     async def __aexit__(self, *error: object) -> None:
-        await self._caller.close()
+        await self._requester.close()
 
     async def list_tools(self) -> list[Json]:
         return await self._all_pages("tools/list", "tools")
@@ -115,10 +115,10 @@ class Client:
     async def subscribe(self, uris: Sequence[str] = (), lists: Sequence[str] = ()) -> None:
         """Have changes reported to `on_notification` until the client closes."""
         if self.version != revision.VERSION:
-            return await handshake.subscribe(self._caller, uris, self._timeout)
+            return await handshake.subscribe(self._requester, uris, self._timeout)
         wanted = {f"{name}ListChanged": True for name in lists} | {"resourceSubscriptions": uris}
-        listening = self._caller.spawn(self._listen(wanted))
-        accepted = self._caller.spawn(self._acknowledgements.get())
+        listening = self._requester.spawn(self._listen(wanted))
+        accepted = self._requester.spawn(self._acknowledgements.get())
         await asyncio.wait(
             [listening, accepted], timeout=self._timeout, return_when="FIRST_COMPLETED"
         )
@@ -130,12 +130,17 @@ class Client:
         """Send any request, and answer the server's questions until it has a result."""
         params = params or {}
         if self.version != revision.VERSION:
-            return await self._caller.call(method, params, self._timeout)
+            return await self._requester.call(method, params, self._timeout)
         retry: Json = {}
         for _ in range(MAX_ROUNDS):
-            result = await self._caller.call(method, self._with_meta(params | retry), self._timeout)
-            if result.get("resultType") != "input_required":
+            result = await self._requester.call(
+                method, self._with_meta(params | retry), self._timeout
+            )
+            kind = result.get("resultType", "complete")
+            if kind == "complete":
                 return result
+            if kind != "input_required":
+                raise ProtocolError(INTERNAL_ERROR, f"Unknown resultType: {kind}")
             answers = {
                 key: await self._answer(question["method"], question.get("params", {}))
                 for key, question in result.get("inputRequests", {}).items()
@@ -150,7 +155,7 @@ class Client:
         is_probe = self.version is None
         timeout = min(_SECONDS_TO_PROBE, self._timeout) if is_probe else self._timeout
         with contextlib.suppress(*(ProtocolError, TimeoutError) if is_probe else ()):
-            found = await self._caller.call("server/discover", self._with_meta({}), timeout)
+            found = await self._requester.call("server/discover", self._with_meta({}), timeout)
             if not is_probe or revision.VERSION in found.get("supportedVersions", ()):
                 identity = found.get("_meta", {}).get(revision.SERVER_INFO)
                 return found | {"protocolVersion": revision.VERSION, "serverInfo": identity}
@@ -160,7 +165,7 @@ class Client:
         """Hold a subscription open, and return why it ended."""
         params = self._with_meta({"notifications": wanted})
         try:
-            await self._caller.call("subscriptions/listen", params, timeout=None)
+            await self._requester.call("subscriptions/listen", params, timeout=None)
         except (ProtocolError, ConnectionError) as error:
             return error
         return ConnectionError("The server ended the subscription")
@@ -191,8 +196,6 @@ class Client:
         return params | {"_meta": meta | params.get("_meta", {})}
 
     async def _answer(self, method: str, params: Json) -> Json:
-        if method == "ping":
-            return {}
         if method == "elicitation/create" and self._on_question:
             return await self._on_question(params)
         raise ProtocolError(METHOD_NOT_FOUND, f"This client does not offer {method}")

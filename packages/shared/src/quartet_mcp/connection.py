@@ -7,6 +7,8 @@ import asyncio
 import logging
 from typing import Any
 
+import msgspec
+
 from quartet_mcp import dispatch, jsonrpc
 from quartet_mcp.errors import (
     INTERNAL_ERROR,
@@ -21,6 +23,7 @@ from quartet_mcp.revision import is_stateless
 from quartet_mcp.server import Server
 
 MAX_IN_FLIGHT = 1024
+MAX_BATCH = MAX_IN_FLIGHT
 BYTES_PER_SLOT = 64 * 2**10  # a large request counts as several, which bounds memory too
 
 log = logging.getLogger(__name__)
@@ -67,7 +70,7 @@ class Connection:
 
     def accept(self, value: Any, reply_to: Send, size: int) -> asyncio.Future[Any] | None:
         """Take a decoded message. If a reply is still to come, return what to wait for."""
-        if isinstance(value, list) and value and self.session.accepts_batches:
+        if isinstance(value, list) and self.session.accepts_batches and 0 < len(value) <= MAX_BATCH:
             return self._accept_batch(value, reply_to, size)
         try:
             message = jsonrpc.as_message(value)
@@ -77,7 +80,7 @@ class Connection:
             reply_to(failure(jsonrpc.readable_id(value), error))
             return None
         if message.method == "notifications/cancelled":
-            self.cancel(jsonrpc.readable_id({"id": (message.params or {}).get("requestId")}))
+            self.cancel(jsonrpc.readable_id(message.params, "requestId"))
         else:
             self.session.receive(message)
         return None
@@ -154,10 +157,13 @@ class Connection:
                 self.slot_freed.set_result(None)
 
     def _accept_batch(self, batch: list[Any], reply_to: Send, size: int) -> asyncio.Future[Any]:
-        replies: list[Json] = []
+        replies: list[msgspec.Raw] = []
 
         def collect(message: Json) -> None:
-            (reply_to if "method" in message else replies.append)(message)
+            if "method" in message:
+                reply_to(message)
+            else:  # encoded now, so that a result that cannot be fails its own call alone
+                replies.append(msgspec.Raw(jsonrpc.encode(message)))
 
         share = size // len(batch)
         # An array within the array is no batch, and `None` earns it the error that it is due.

@@ -36,7 +36,7 @@ class Context(msgspec.Struct):
     _reported_at: float = float("-inf")
 
     def progress(self, done: float, total: float | None = None, message: str | None = None) -> None:
-        """Report progress, if the client wants it. Call it freely: reports are thinned out."""
+        """Report progress, if the client wants it. Reports that come too fast are dropped."""
         token = self.meta.get("progressToken")
         now = time.monotonic()
         is_due = done == total or now - self._reported_at >= _SECONDS_BETWEEN_REPORTS

@@ -6,6 +6,7 @@ client can do, and nothing is remembered from one request to the next.
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from typing import NoReturn
 
 import msgspec
 
@@ -121,7 +122,7 @@ def end_of_subscription(server: Server, request_id: RequestId) -> Json:
     return result
 
 
-async def _listen(server: Server, request_id: RequestId, wanted: Json, send: Send) -> None:
+async def _listen(server: Server, request_id: RequestId, wanted: Json, send: Send) -> NoReturn:
     """Forward changes until the request is cancelled."""
 
     def notify(method: str, params: Json) -> None:
@@ -136,7 +137,8 @@ async def _listen(server: Server, request_id: RequestId, wanted: Json, send: Sen
     notify("notifications/subscriptions/acknowledged", {"notifications": accepted})
     server.subscribe(subscriber)
     try:
-        await asyncio.Future()
+        while True:
+            await asyncio.sleep(3600)
     finally:
         server.unsubscribe(subscriber)
 

@@ -14,13 +14,18 @@ UNSUPPORTED_VERSION = -32022
 UNAVAILABLE = 1503  # too busy, or shutting down: the request itself was fine
 
 
+def encodable(text: str) -> str:
+    """An error may quote a file name that is not valid Unicode, and must still be sendable."""
+    return text.encode(errors="replace").decode()
+
+
 class ProtocolError(Exception):
     """The request itself is wrong. It becomes a JSON-RPC error, which the host deals with."""
 
     def __init__(self, code: int, message: str, data: Any = None) -> None:
         super().__init__(message)
         self.code = code
-        self.message = message
+        self.message = encodable(message)
         self.data = data
 
 

@@ -28,7 +28,7 @@ class Handler:
         self._context_name = next((name for name in hints if hints[name] is Context), None)
 
         fields = [
-            (name, hints.get(name, Any), _default(parameter))
+            (name, hints.get(name, Any), _default(parameter, hints.get(name)))
             for name, parameter in inspect.signature(function).parameters.items()
             if name != self._context_name
         ]
@@ -42,11 +42,14 @@ class Handler:
                 raise TypeError(f"The docstring of {self.name} describes no argument: {name}")
             self.input_schema["properties"][name]["description"] = note
 
-    def __call__(self, sent: Json, context: Context) -> Awaitable[Any]:
+    async def __call__(self, sent: Json, context: Context) -> Any:
         arguments = msgspec.structs.asdict(self._arguments.parse(sent))
         if self._context_name:
             arguments[self._context_name] = context
-        return self._function(**arguments)
+        try:
+            return await self._function(**arguments)
+        except BaseExceptionGroup as group:  # a TaskGroup wraps even a question or a ToolError
+            raise _first_in(group) from None
 
     def output_schema(self) -> Json | None:
         """There is one if the function returns a Struct, alone or as `Result[TheStruct]`."""
@@ -59,14 +62,23 @@ class Handler:
 
 def read_docstring(function: Callable[..., Any]) -> tuple[str | None, dict[str, str]]:
     """The description, and what the `Args:` section says of each argument."""
-    prose, _, section = (inspect.getdoc(function) or "").partition("\nArgs:\n")
-    paragraphs = [" ".join(paragraph.split()) for paragraph in prose.strip().split("\n\n")]
-    parts = re.split(r"^ {4}(\w+):", section, flags=re.MULTILINE)
+    text = inspect.getdoc(function) or ""
+    section = re.search(r"^Args:\n((?: .*\n?|\n)*)", text, re.MULTILINE)
+    entries = section[1] if section else ""
+    _, *parts = re.split(r"^ {2,4}(\w+)(?: \(.*?\))?:", entries, flags=re.MULTILINE)
     notes = {
-        name: " ".join(note.split()) for name, note in zip(parts[1::2], parts[2::2], strict=True)
+        name: " ".join(note.split()) for name, note in zip(parts[::2], parts[1::2], strict=True)
     }
-    return "\n\n".join(paragraphs) or None, notes
+    prose = text.replace(section[0], "") if section else text
+    # Line breaks that only wrap the source go. Paragraphs and lists keep theirs.
+    return re.sub(r"(?<=\S)\n(?![\s*-])", " ", prose).strip() or None, notes
 
 
-def _default(parameter: inspect.Parameter) -> Any:
-    return msgspec.NODEFAULT if parameter.default is parameter.empty else parameter.default
+def _default(parameter: inspect.Parameter, hint: Any) -> Any:
+    if parameter.default is not parameter.empty:
+        return parameter.default
+    return None if type(None) in typing.get_args(hint) else msgspec.NODEFAULT
+
+
+def _first_in(error: BaseException) -> BaseException:
+    return _first_in(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

@@ -1,5 +1,6 @@
 """The JSON-RPC 2.0 envelope: bytes to messages and back. Nothing here knows MCP's methods."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
@@ -16,6 +17,9 @@ Send = Callable[[Any], None]
 """Delivers one outgoing message. It never waits for the peer to answer."""
 
 MAX_MESSAGE_BYTES = 16 * 2**20
+
+# An escaped backslash or a whole pair, which are kept, or else half a pair.
+_ESCAPES = rb"(?i)(\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\ud[89a-f][0-9a-f]{2}"
 
 encode = msgspec.json.Encoder().encode
 
@@ -49,6 +53,10 @@ def decode(data: bytes) -> Any:
     try:
         return msgspec.json.decode(data.removeprefix(BOM_UTF8))  # PowerShell's pipes add one
     except ValueError as error:
+        # JavaScript writes half a surrogate pair when it cuts a string inside an emoji.
+        mended = re.sub(_ESCAPES, lambda found: found[1] or rb"\ufffd", data)
+        if mended != data:
+            return decode(mended)
         raise ProtocolError(PARSE_ERROR, f"Parse error: {error}") from None
     except RecursionError:
         raise ProtocolError(PARSE_ERROR, "Parse error: JSON is nested too deeply") from None
@@ -66,9 +74,9 @@ def as_message(value: Any) -> Message:
     return message
 
 
-def readable_id(value: Any) -> RequestId | None:
-    """The id of a broken request, so that its sender does not wait for ever."""
-    found = value.get("id") if isinstance(value, dict) else None
+def readable_id(value: Any, key: str = "id") -> RequestId | None:
+    """The id in a message that may be broken, so that its sender does not wait for ever."""
+    found = value.get(key) if isinstance(value, dict) else None
     return found if type(found) in (int, str) else None
 
 

@@ -4,6 +4,8 @@ import asyncio
 import contextlib
 import os
 import shutil
+import signal
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
@@ -108,14 +110,21 @@ class Subprocess:
         if not self._tasks:
             return
         assert self.process.stdin
-        for stop in (self.process.stdin.close, self.process.terminate, self.process.kill):
-            with contextlib.suppress(ProcessLookupError):
-                stop()
-            await asyncio.wait(self._tasks, timeout=_SECONDS_TO_EXIT)
-            if self.process.returncode is not None:
-                break
+        self.process.stdin.close()
+        for force in (False, True):
+            _, running = await asyncio.wait(self._tasks, timeout=_SECONDS_TO_EXIT)
+            if running:
+                self._stop(force)
+        await asyncio.wait(self._tasks, timeout=_SECONDS_TO_EXIT)
         for task in self._tasks:
             task.cancel()
+
+    def _stop(self, force: bool) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            if sys.platform == "win32":
+                self.process.terminate()
+            else:  # the whole group, since npx and uvx run the real server as their child
+                os.killpg(self.process.pid, signal.SIGKILL if force else signal.SIGTERM)
 
     async def _read(self, deliver: Deliver, lost: Lost) -> None:
         assert self.process.stdout

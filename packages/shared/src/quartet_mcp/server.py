@@ -27,6 +27,7 @@ from quartet_mcp.errors import (
     ProtocolError,
     ResourceNotFound,
     ToolError,
+    encodable,
 )
 from quartet_mcp.handler import Function, Handler
 from quartet_mcp.jsonrpc import Json, present
@@ -199,7 +200,7 @@ class Server(Changes):
                 return Result(returned).wire
             return {"content": as_content([] if returned is None else returned)}
         except self.expected_errors as error:
-            problem = str(error)
+            problem = encodable(str(error))
         except ProtocolError:
             raise
         except Exception:

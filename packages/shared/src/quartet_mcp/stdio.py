@@ -8,6 +8,7 @@ import threading
 import time
 from typing import Any
 
+from quartet_mcp import streams
 from quartet_mcp.connection import Connection
 from quartet_mcp.jsonrpc import encode
 from quartet_mcp.lines import LineSplitter
@@ -21,19 +22,7 @@ _WRITE_BYTES = 8 * 2**10  # small enough that the host reads one while we make t
 
 
 def serve(server: Server) -> None:
-    asyncio.run(_Stdio(server, *_take_streams()).serve())
-
-
-def _take_streams() -> tuple[int, int]:
-    """Serve on private copies of stdin and stdout, so a stray `print` lands on stderr.
-
-    On Windows this also keeps child processes from inheriting a pipe that we are blocked on.
-    """
-    incoming, outgoing = os.dup(0), os.dup(1)
-    with open(os.devnull, "rb") as nothing:
-        os.dup2(nothing.fileno(), 0)
-    os.dup2(2, 1)
-    return incoming, outgoing
+    asyncio.run(_Stdio(server, *streams.take_over()).serve())
 
 
 class _Stdio:
@@ -65,11 +54,9 @@ class _Stdio:
     def _read(self) -> None:
         """A thread, because asyncio can watch neither a file nor, on Windows, a pipe."""
         with contextlib.suppress(RuntimeError):  # the loop has closed
-            with contextlib.suppress(OSError):
-                while self._read_ahead.acquire() and (
-                    chunk := os.read(self._incoming, _CHUNK_BYTES)
-                ):
-                    self._loop.call_soon_threadsafe(self._chunks.put_nowait, chunk)
+            while chunk := streams.read(self._incoming, _CHUNK_BYTES):
+                self._loop.call_soon_threadsafe(self._chunks.put_nowait, chunk)
+                self._read_ahead.acquire()
             self._loop.call_soon_threadsafe(self._chunks.put_nowait, b"")
         self._exit_if_stuck(GRACE_AT_END_OF_INPUT)
 
@@ -99,7 +86,7 @@ class _Stdio:
         self._is_write_due = False
         try:
             while self._unwritten:
-                del self._unwritten[: os.write(self._outgoing, self._unwritten)]
+                del self._unwritten[: streams.write(self._outgoing, self._unwritten)]
                 self._writes += 1
         except OSError:  # the host is gone
             self._unwritten.clear()

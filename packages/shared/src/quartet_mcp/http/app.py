@@ -11,9 +11,10 @@ from quartet_mcp.errors import ProtocolError
 from quartet_mcp.http import headers
 from quartet_mcp.http.auth import METADATA_PATH, Access, Gate
 from quartet_mcp.http.exchange import Event, Exchange, Outbox, Receive, Refusal, Transmit
+from quartet_mcp.http.headers import SESSION_HEADER
 from quartet_mcp.http.origins import OriginGuard
 from quartet_mcp.jsonrpc import encode, failure
-from quartet_mcp.legacy.http_sessions import SESSION_HEADER, Sessions, is_legacy
+from quartet_mcp.legacy.http_sessions import Sessions, is_legacy
 from quartet_mcp.server import Server
 from quartet_mcp.settings import BadSetting, Serving
 
@@ -100,11 +101,11 @@ class App:
             taken += size
 
         try:
-            take(BYTES_PER_SLOT)
+            take(0 if exchange.method == "DELETE" else BYTES_PER_SLOT)  # it makes room
             if exchange.method == "POST":
                 await self._post(exchange, await exchange.read_body(take), access)
             elif exchange.method == "GET" and SESSION_HEADER in exchange.headers:
-                await self._sessions.stream_changes(exchange, access.subject)
+                await self._sessions.stream_changes(exchange, access.subject, access.expires)
             elif exchange.method == "DELETE" and SESSION_HEADER in exchange.headers:
                 await self._sessions.end(exchange, access.subject)
             else:
@@ -125,7 +126,7 @@ class App:
             self._check_headers(exchange, value)
         except ProtocolError as error:
             return await exchange.respond(400, encode(failure(jsonrpc.readable_id(value), error)))
-        await self._serve(exchange, value, access.subject)
+        await self._serve(exchange, value, access)
 
     def _check_headers(self, exchange: Exchange, value: Any) -> None:
         message = jsonrpc.as_message(value)
@@ -137,9 +138,10 @@ class App:
             schema = tool.handler.input_schema if tool else {}
             headers.check(exchange.headers, message.method, params, schema)
 
-    async def _serve(self, exchange: Exchange, value: Any, caller: str) -> None:
-        outbox = Outbox()
-        connection = Connection(self._server, lambda _: None, caller)
+    async def _serve(self, exchange: Exchange, value: Any, access: Access) -> None:
+        is_subscription = value.get("method") == "subscriptions/listen"
+        outbox = Outbox(access.expires) if is_subscription else Outbox()
+        connection = Connection(self._server, lambda _: None, access.subject)
         pending = connection.accept(value, outbox.put, size=0)
         if pending is None:
             return await exchange.respond(202)

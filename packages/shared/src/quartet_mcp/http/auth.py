@@ -4,6 +4,7 @@ We are only a resource server. Issuing tokens is the issuer's job, and none is e
 """
 
 import hmac
+import math
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -25,6 +26,7 @@ HOW_TO_AUTHENTICATE = "set QUARTET_TOKEN or --oauth-issuer"
 class Access(NamedTuple):
     subject: str
     may_write: bool
+    expires: float = math.inf
 
 
 _OWNER = Access(subject="", may_write=True)
@@ -97,7 +99,7 @@ class Gate:
         scopes = granted if isinstance(granted, list) else str(granted).split()
         if READ not in scopes and WRITE not in scopes:
             raise self._lacks(READ)
-        return Access(claims["sub"], may_write=WRITE in scopes)
+        return Access(claims["sub"], may_write=WRITE in scopes, expires=float(claims["exp"]))
 
     def _all_scopes(self) -> str:
         """What full use takes. Many hosts ask the user once and cannot ask for more later."""

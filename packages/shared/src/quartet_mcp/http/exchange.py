@@ -2,11 +2,13 @@
 
 import asyncio
 import contextlib
+import math
+import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Mapping, MutableMapping
 from typing import Any
 
-from quartet_mcp.errors import INVALID_REQUEST, ProtocolError
+from quartet_mcp.errors import INVALID_REQUEST, UNAVAILABLE, ProtocolError
 from quartet_mcp.jsonrpc import MAX_MESSAGE_BYTES, encode, failure
 
 Event = MutableMapping[str, Any]
@@ -36,7 +38,10 @@ class Refusal(Exception):
 class Outbox:
     """Messages on their way into one response."""
 
-    def __init__(self) -> None:
+    def __init__(self, expires: float = math.inf) -> None:
+        """A subscription `expires` with the token that opened it."""
+        self._expires = expires
+        self.has_asked = False
         self.messages: deque[bytes] = deque()
         self.has_streamed = False
         """Something other than the reply has come, so plain JSON will not do."""
@@ -45,7 +50,13 @@ class Outbox:
         self.changed = asyncio.Event()
 
     def put(self, message: Any) -> None:
-        if "id" not in message and len(self.messages) >= MAX_UNREAD_NOTIFICATIONS:
+        if time.time() > self._expires:
+            return self.close()
+        if "method" in message and "id" in message:
+            if self.is_closed:
+                raise ProtocolError(UNAVAILABLE, "The client has gone, so it cannot be asked")
+            self.has_asked = True
+        elif "method" in message and len(self.messages) >= MAX_UNREAD_NOTIFICATIONS:
             return  # the client has stopped reading
         self.messages.append(encode(message))
         if "method" in message:
@@ -97,7 +108,9 @@ class Exchange:
 
     async def refuse(self, refusal: Refusal) -> None:
         self.response_headers |= refusal.headers
-        error = ProtocolError(INVALID_REQUEST, str(refusal))
+        error = ProtocolError(
+            UNAVAILABLE if refusal.status == 503 else INVALID_REQUEST, str(refusal)
+        )
         await self.respond(refusal.status, encode(failure(None, error)))
 
     async def relay(self, outbox: Outbox, statuses: Mapping[int, int]) -> None:

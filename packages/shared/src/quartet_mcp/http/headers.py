@@ -12,6 +12,8 @@ from quartet_mcp.errors import HEADER_MISMATCH, ProtocolError
 from quartet_mcp.jsonrpc import Json
 from quartet_mcp.revision import VERSION_KEY
 
+SESSION_HEADER = "mcp-session-id"  # sent only by clients that began with a handshake
+
 _NAMED_BY = {"tools/call": "name", "prompts/get": "name", "resources/read": "uri"}
 _ENCODED = re.compile(r"=\?base64\?(.*)\?=", re.DOTALL)
 _PLAIN = re.compile(r"([!-~]([ -~]*[!-~])?)?")

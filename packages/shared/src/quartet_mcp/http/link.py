@@ -2,19 +2,20 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, Mapping
 
+import anyio
 import httpx
 
 from quartet_mcp import jsonrpc
 from quartet_mcp.errors import INVALID_REQUEST, ProtocolError
 from quartet_mcp.http import headers
+from quartet_mcp.http.headers import SESSION_HEADER
 from quartet_mcp.jsonrpc import MAX_MESSAGE_BYTES, Json, encode
 from quartet_mcp.lines import LineSplitter
 from quartet_mcp.links import Deliver, Lost
 from quartet_mcp.revision import is_stateless
 
-_SESSION_HEADER = "mcp-session-id"
 _OWN_HEADERS = {
     "accept": "application/json, text/event-stream",
     "accept-encoding": "identity",
@@ -39,6 +40,19 @@ class Http:
 
     async def send(self, message: Json) -> None:
         """Return once the response has ended. Cancelling this hangs up, which cancels the call."""
+        # httpcore cleans up after an anyio cancellation, but can leak a socket after asyncio's.
+        hang_up = anyio.CancelScope()
+
+        async def post() -> None:
+            with hang_up:
+                await self._post(message)
+
+        try:
+            await asyncio.shield(post())
+        finally:
+            hang_up.cancel()
+
+    async def _post(self, message: Json) -> None:
         method, params = message.get("method", ""), message.get("params", {})
         if is_stateless(params):
             schema = self._input_schemas.get(params["name"], {}) if method == "tools/call" else {}
@@ -53,7 +67,7 @@ class Http:
         except (httpx.LocalProtocolError, UnicodeEncodeError):  # its text would quote the header
             raise ConnectionError("A configured header holds a character not allowed") from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise ConnectionError(f"Cannot reach the server: {error or repr(error)}") from None
+            raise ConnectionError(f"Cannot reach the server: {str(error) or repr(error)}") from None
         if method == "notifications/initialized":
             await self._open_announcements()
 
@@ -61,7 +75,7 @@ class Http:
         if self._announcements:
             self._announcements.cancel()
             await asyncio.wait([self._announcements])
-        if _SESSION_HEADER in self._session:
+        if SESSION_HEADER in self._session:
             with contextlib.suppress(httpx.HTTPError, TimeoutError):
                 async with asyncio.timeout(2), self._request("DELETE", self._session):
                     pass
@@ -73,21 +87,22 @@ class Http:
         return self._http.stream(verb, self._url, headers={**self._headers, **extra}, content=body)
 
     async def _receive(self, response: httpx.Response, sent: Json) -> None:
-        is_answered = "method" not in sent or "id" not in sent
+        if "method" not in sent or "id" not in sent:
+            return  # only a request has a reply
+        if response.is_redirect:  # not followed, or our headers could reach another host
+            raise ConnectionError(f"The server has moved to {response.headers.get('location')}")
         detail = ""
-        async for data in _messages(response):
-            with contextlib.suppress(ProtocolError):
-                message = jsonrpc.as_message(jsonrpc.decode(data))
-                if not message.method and message.id == sent.get("id", ""):
-                    is_answered = True
-                    self._learn(sent.get("method"), message.result or {}, response)
-                elif message.error:
-                    detail = f": {message.error.message}"
-            self._deliver(data)
-        if is_answered:
-            return
+        async with contextlib.aclosing(_messages(response)) as messages:
+            async for data in messages:
+                with contextlib.suppress(ProtocolError):
+                    message = jsonrpc.as_message(jsonrpc.decode(data))
+                    if not message.method and message.id == sent["id"]:
+                        self._learn(sent["method"], message.result or {}, response)
+                        return self._deliver(data)
+                    detail = f": {message.error.message}" if message.error else ""
+                self._deliver(data)
         problem = f"HTTP {response.status_code} {response.reason_phrase}{detail}"
-        if response.status_code == 404 and _SESSION_HEADER in self._session:
+        if response.status_code == 404 and SESSION_HEADER in self._session:
             self._lost(problem)  # only a new handshake can help
         elif response.status_code in (400, 404, 405):  # how older servers turn a probe down
             raise ProtocolError(INVALID_REQUEST, problem)
@@ -102,7 +117,7 @@ class Http:
             self._session = jsonrpc.present(
                 **{
                     "mcp-protocol-version": result.get("protocolVersion"),
-                    _SESSION_HEADER: response.headers.get(_SESSION_HEADER),
+                    SESSION_HEADER: response.headers.get(SESSION_HEADER),
                 }
             )
 
@@ -122,7 +137,7 @@ class Http:
             await asyncio.wait_for(opened.wait(), 0.5)
 
 
-async def _messages(response: httpx.Response) -> AsyncIterator[bytes]:
+async def _messages(response: httpx.Response) -> AsyncGenerator[bytes, None]:
     """The body if it is JSON, or the data of each server-sent event."""
     is_stream = response.headers.get("content-type", "").startswith("text/event-stream")
     lines = LineSplitter(keep_blank=True)

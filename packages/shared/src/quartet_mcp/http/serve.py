@@ -2,13 +2,16 @@
 
 import asyncio
 import gc
+import os
 import re
 import signal
 import socket
 import sys
+import threading
 
 import msgspec
 import uvicorn
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from quartet_mcp.http.app import ENDPOINT, App
 from quartet_mcp.http.auth import HOW_TO_AUTHENTICATE
@@ -17,6 +20,7 @@ from quartet_mcp.server import Server
 from quartet_mcp.settings import BadSetting, Serving
 
 GRACE_AT_SHUTDOWN = 10
+MAX_HEADER_BYTES = 64 * 2**10
 
 
 def parse_address(text: str) -> tuple[str, int]:
@@ -48,6 +52,27 @@ def serve(server: Server, serving: Serving) -> None:
     _Uvicorn(app).run([listener])
 
 
+class _BoundedHeaders(HttpToolsProtocol):
+    """uvicorn's fast parser would hold headers of any size, before any token is checked."""
+
+    _header_bytes: int | None = 0  # None while a body is being read
+
+    def data_received(self, data: bytes) -> None:
+        if self._header_bytes is not None:
+            self._header_bytes += len(data)
+        super().data_received(data)
+        if (self._header_bytes or 0) > MAX_HEADER_BYTES:
+            self.send_400_response("The request's headers are too large.")
+
+    def on_headers_complete(self) -> None:
+        self._header_bytes = None
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._header_bytes = 0
+        super().on_message_complete()
+
+
 class _Uvicorn(uvicorn.Server):
     def __init__(self, app: App) -> None:
         config = uvicorn.Config(
@@ -55,6 +80,7 @@ class _Uvicorn(uvicorn.Server):
             log_config=None,
             access_log=False,
             server_header=False,
+            http=_BoundedHeaders,
             ws="none",
             timeout_keep_alive=75,  # longer than nginx keeps a connection, so nginx closes first
             timeout_graceful_shutdown=GRACE_AT_SHUTDOWN + 2,
@@ -63,6 +89,10 @@ class _Uvicorn(uvicorn.Server):
         self._app = app
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # A handler's thread that never ends must not keep the process alive.
+        last_resort = threading.Timer(GRACE_AT_SHUTDOWN + 5, os._exit, [1])
+        last_resort.daemon = True
+        last_resort.start()
         await asyncio.gather(
             super().shutdown(sockets), self._app.finish_requests(GRACE_AT_SHUTDOWN)
         )

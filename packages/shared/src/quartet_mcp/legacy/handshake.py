@@ -3,28 +3,28 @@
 from collections.abc import Sequence
 
 from quartet_mcp import jsonrpc
-from quartet_mcp.caller import Caller
 from quartet_mcp.errors import UNSUPPORTED_VERSION, ProtocolError
 from quartet_mcp.jsonrpc import Json
 from quartet_mcp.legacy import VERSIONS
+from quartet_mcp.requester import Requester
 
 
 async def initialize(
-    caller: Caller, version: str | None, capabilities: Json, client_info: Json, timeout: float
+    requester: Requester, version: str | None, capabilities: Json, client_info: Json, timeout: float
 ) -> Json:
     offer = {
         "protocolVersion": version or VERSIONS[0],
         "capabilities": capabilities,
         "clientInfo": client_info,
     }
-    result = await caller.call("initialize", offer, timeout)
+    result = await requester.call("initialize", offer, timeout)
     if (agreed := result.get("protocolVersion")) not in VERSIONS:
         raise ProtocolError(UNSUPPORTED_VERSION, f"The server speaks an unknown revision: {agreed}")
-    await caller.send(jsonrpc.notification("notifications/initialized", {}))
+    await requester.send(jsonrpc.notification("notifications/initialized", {}))
     return result
 
 
-async def subscribe(caller: Caller, uris: Sequence[str], timeout: float) -> None:
+async def subscribe(requester: Requester, uris: Sequence[str], timeout: float) -> None:
     """Changes to lists need no request: in these revisions they come unasked."""
     for uri in uris:
-        await caller.call("resources/subscribe", {"uri": uri}, timeout)
+        await requester.call("resources/subscribe", {"uri": uri}, timeout)

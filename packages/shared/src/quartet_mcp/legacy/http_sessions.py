@@ -11,12 +11,12 @@ from typing import Any
 from quartet_mcp import signing
 from quartet_mcp.connection import Connection
 from quartet_mcp.http.exchange import Exchange, Outbox, Refusal
-from quartet_mcp.jsonrpc import Json
+from quartet_mcp.http.headers import SESSION_HEADER
+from quartet_mcp.jsonrpc import Json, readable_id
 from quartet_mcp.legacy import VERSIONS
 from quartet_mcp.revision import is_stateless
 from quartet_mcp.server import Server
 
-SESSION_HEADER = "mcp-session-id"
 SESSION_SECONDS = 30 * 24 * 3600  # how long an id can be taken up
 MAX_IDLE_SESSIONS = 1000
 _MAX_ENDED_SESSIONS = 10_000
@@ -58,6 +58,8 @@ class Sessions:
         live = _Live(self._server, caller) if is_opening else self._find(exchange, caller)
         outbox = Outbox()
         pending = live.connection.accept(value, outbox.put, size)
+        if live.stream is None:  # then nobody would hear, and the server need not watch
+            live.connection.session.stop_announcing()
         if pending is None:  # a notification, an answer or a bad envelope
             return await exchange.respond(400 if outbox.messages else 202, *outbox.messages)
         pending.add_done_callback(outbox.close)  # a cancelled request ends with no reply
@@ -66,14 +68,17 @@ class Sessions:
             if live.connection.session.version:
                 exchange.response_headers[SESSION_HEADER] = self._issue_id(live, caller)
         await exchange.relay(outbox, statuses={})  # even "not found": 404 means "start again"
-        if not pending.done():  # here a dropped connection is no cancellation
+        if not pending.done():
+            # A dropped connection is no cancellation here, but a question is not left waiting.
+            if outbox.has_asked:
+                live.connection.cancel(readable_id(value))
             await asyncio.wait([pending])
 
-    async def stream_changes(self, exchange: Exchange, caller: str) -> None:
+    async def stream_changes(self, exchange: Exchange, caller: str, expires: float) -> None:
         live = self._find(exchange, caller)
         if live.stream:
             live.stream.close()  # a message goes out on one stream only, the newest
-        stream = live.stream = Outbox()
+        stream = live.stream = Outbox(expires)
         stream.has_streamed = True
         live.connection.session.start_announcing()
         try:
@@ -81,6 +86,7 @@ class Sessions:
         finally:
             if live.stream is stream:
                 live.stream = None
+                live.connection.session.stop_announcing()
 
     async def end(self, exchange: Exchange, caller: str) -> None:
         live = self._find(exchange, caller)

@@ -86,9 +86,12 @@ class Session:
         if self.version and self._server.announces_changes and not self._is_closed:
             self._server.subscribe(self._subscriber)
 
+    def stop_announcing(self) -> None:
+        self._server.unsubscribe(self._subscriber)
+
     def close(self) -> None:
         self._is_closed = True
-        self._server.unsubscribe(self._subscriber)
+        self.stop_announcing()
         for waiting in self._questions.values():
             _settle(waiting, None)
 

@@ -20,7 +20,7 @@ OnWire = Callable[[str, bytes], None]
 log = logging.getLogger(__name__)
 
 
-class Caller:
+class Requester:
     def __init__(
         self,
         link: Link,
@@ -33,6 +33,7 @@ class Caller:
         self._on_request = on_request
         self._on_notification = on_notification
         self._on_wire = on_wire
+        self._last_skipped = ""
         self._ids = itertools.count(1)
         self._waiting: dict[object, asyncio.Future[Message]] = {}
         self._answering: dict[RequestId | None, asyncio.Task[Any]] = {}
@@ -65,7 +66,8 @@ class Caller:
                 cancel = jsonrpc.notification("notifications/cancelled", {"requestId": request_id})
                 self.spawn(self._send_if_possible(cancel))
             if isinstance(error, TimeoutError):
-                raise TimeoutError(f"No reply to {method} within {timeout:g} s") from None
+                cause, self._last_skipped = self._last_skipped, ""
+                raise TimeoutError(f"No reply to {method} within {timeout:g} s{cause}") from None
             raise
         finally:
             del self._waiting[request_id]
@@ -91,18 +93,23 @@ class Caller:
         if self._on_wire:
             self._on_wire("<", data)
         try:
-            message = jsonrpc.as_message(jsonrpc.decode(data))
+            self._take(jsonrpc.as_message(jsonrpc.decode(data)))
         except ProtocolError as error:  # other people's servers do print banners
-            log.info("Skipped a line from the server. %s", error)
-            return
+            self._last_skipped = f"; the server sent a line that cannot be read ({error})"
+        except Exception:
+            log.exception("A callback failed")
+
+    def _take(self, message: Message) -> None:
         if not message.method:
             reply = self._waiting.get(message.id)
             if reply and not reply.done():
                 reply.set_result(message)
+        elif message.method == "ping" and isinstance(message.id, int | str):
+            self.spawn(self._send_if_possible(jsonrpc.success(message.id, {})))
         elif isinstance(message.id, int | str):
             self._answering[message.id] = self.spawn(self._answer(message.id, message))
         elif message.method == "notifications/cancelled":
-            withdrawn = jsonrpc.readable_id({"id": (message.params or {}).get("requestId")})
+            withdrawn = jsonrpc.readable_id(message.params, "requestId")
             if task := self._answering.pop(withdrawn, None):
                 task.cancel()
         else:
