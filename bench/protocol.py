@@ -3,6 +3,7 @@
 The servers take turns within each round, so that a busy moment costs them all alike.
 """
 
+import compileall
 import statistics
 import tempfile
 import time
@@ -11,13 +12,16 @@ from pathlib import Path
 
 import msgspec
 
+from bench.chart import draw_bars
 from bench.driver import Json, StdioDriver, installed, median_seconds, print_table
-from bench.peers import ONE_TOOL_SERVERS
+from bench.peers import FLOOR, ONE_TOOL_SERVERS
 from bench.workloads.web_tools import ENV
+from tests.support import ROOT
 from tests.web_tools.loopback import Site, page
 
 BASELINE = "TypeScript SDK"
 LOOK_UP = "get_order_status", {"order_id": "1042"}
+CHART = ROOT / "docs" / "images" / "launch.svg"
 LAUNCHES = 15
 ROUNDS = 9
 
@@ -40,6 +44,8 @@ def launches(servers: dict[str, tuple[list[str], str, Json]]) -> None:
         for name, runs in samples.items()
     }
     base = medians[BASELINE]
+    bars = {name: (row[0] * 1e3, row[2]) for name, row in medians.items() if name != "Floor"}
+    CHART.write_text(draw_bars(["Launch to tools/list, ms", "Idle memory, MB"], bars), "utf-8")
     rows = [
         [
             name,
@@ -82,7 +88,10 @@ def calls(commands: dict[str, list[str]]) -> None:
 
 
 def main() -> None:
+    # An install compiles bytecode, but a checkout may have none yet.
+    compileall.compile_dir(ROOT / "packages", quiet=1)
     orders = [installed("quartet-orders")]
+    others = ONE_TOOL_SERVERS | {"Floor": FLOOR}
     tea = page("<h1>Tea</h1><p>Steep the leaves for three minutes, then pour.</p>")
     with tempfile.TemporaryDirectory() as folder, Site({"/tea": tea}) as site:
         ours = {
@@ -103,8 +112,8 @@ def main() -> None:
                 {"url": f"{site.url}/tea"},
             ),
         }
-        launches(ours | {name: (command, *LOOK_UP) for name, command in ONE_TOOL_SERVERS.items()})
-    calls({"orders": orders} | ONE_TOOL_SERVERS)
+        launches(ours | {name: (command, *LOOK_UP) for name, command in others.items()})
+    calls({"orders": orders} | others)
 
 
 if __name__ == "__main__":

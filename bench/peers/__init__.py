@@ -17,4 +17,5 @@ ONE_TOOL_SERVERS = {
     "Python SDK": [sys.executable, str(HERE / "python_sdk.py")],
     "FastMCP": [sys.executable, str(HERE / "fastmcp_server.py")],
 }
-"""Each answers `get_order_status` for order 1042 from a dictionary."""
+"""Each answers `get_order_status` from a dictionary, with the result that ours gives for 1042."""
+FLOOR = [sys.executable, str(HERE / "floor.py")]

@@ -1,15 +1,20 @@
 """A one-tool stdio server on FastMCP."""
 
-from fastmcp import FastMCP
+import json
+from pathlib import Path
 
-ORDERS = {"1042": {"status": "shipped", "carrier": "DHL", "expected_delivery": "2026-09-14"}}
+from fastmcp import FastMCP
+from fastmcp.tools import ToolResult
+
+RESULT = json.loads(Path(__file__).with_name("order.json").read_bytes())
+RESULTS = {"1042": ToolResult(RESULT["content"][0]["text"], RESULT["structuredContent"])}
 server = FastMCP("orders")
 
 
 @server.tool
-async def get_order_status(order_id: str) -> dict[str, str]:
+async def get_order_status(order_id: str) -> ToolResult:
     """Look up one order."""
-    return ORDERS[order_id]
+    return RESULTS[order_id]
 
 
 server.run(show_banner=False, log_level="ERROR")  # the banner would look for updates online

@@ -1,25 +1,20 @@
 """A one-tool server on the official Python SDK: stdio, or `--http PORT`."""
 
 import sys
+from pathlib import Path
 
 from mcp.server import MCPServer
-from pydantic import BaseModel
+from mcp.types import CallToolResult
 
-
-class Order(BaseModel):
-    status: str
-    carrier: str
-    expected_delivery: str
-
-
-ORDERS = {"1042": Order(status="shipped", carrier="DHL", expected_delivery="2026-09-14")}
+RESULT = CallToolResult.model_validate_json(Path(__file__).with_name("order.json").read_bytes())
+RESULTS = {"1042": RESULT}
 server = MCPServer("orders", log_level="ERROR")
 
 
 @server.tool()
-async def get_order_status(order_id: str) -> Order:
+async def get_order_status(order_id: str) -> CallToolResult:
     """Look up one order."""
-    return ORDERS[order_id]
+    return RESULTS[order_id]
 
 
 if sys.argv[1:]:

@@ -1,22 +1,16 @@
 // A one-tool server on the official TypeScript SDK: stdio, or `--http PORT`.
 import { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
+import result from "./order.json" with { type: "json" };
 
-const orders = { 1042: { status: "shipped", carrier: "DHL", expected_delivery: "2026-09-14" } };
+const results = { 1042: result };
 const inputSchema = z.object({ order_id: z.string() });
-const outputSchema = z.object({
-  status: z.string(),
-  carrier: z.string(),
-  expected_delivery: z.string(),
-});
+const outputSchema = z.looseObject({ order_id: z.string(), status: z.string() });
 
 function createServer() {
   const server = new McpServer({ name: "orders", version: "1.0.0" });
   const definition = { description: "Look up one order.", inputSchema, outputSchema };
-  server.registerTool("get_order_status", definition, async ({ order_id }) => ({
-    content: [{ type: "text", text: JSON.stringify(orders[order_id]) }],
-    structuredContent: orders[order_id],
-  }));
+  server.registerTool("get_order_status", definition, async ({ order_id }) => results[order_id]);
   return server;
 }
 
