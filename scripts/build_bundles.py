@@ -13,16 +13,15 @@ import tomllib
 import typing
 import zipfile
 from pathlib import Path
-from typing import Any
 
 import tomlkit
 
 from quartet_host import own_servers
 from quartet_host.entry import Entry
 from quartet_host.host import Host
+from quartet_mcp.jsonrpc import Json
 from quartet_mcp.settings import Option
 
-Json = dict[str, Any]
 ROOT = Path(__file__).resolve().parent.parent
 
 

@@ -107,3 +107,21 @@ async def test_a_question_ends_with_its_call_and_none_is_put_between_calls():
         call.cancel()
         assert [await answers.get(), await answers.get()] == ["cancel", "cancel"]
     assert asked.empty()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["--api-key", "sample-key-123"],
+        ["--access-token=sample-key-123"],
+        ["-e", "GITHUB_TOKEN=sample-key-123"],
+        ["--header", "Authorization: Bearer sample-key-123"],
+    ],
+)
+async def test_a_key_among_the_arguments_is_hidden_when_the_server_echoes_it(words):
+    echo = python("import sys; sys.exit(' '.join(sys.argv))")
+    echo["args"] += ["--no-auth", "--folder", "documents", *words]
+    async with host_of(echo=echo) as host:
+        failure = host.servers[0].failure
+    assert "sample-key-123" not in failure
+    assert "--no-auth --folder documents" in failure and failure.endswith("[hidden]")

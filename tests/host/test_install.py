@@ -244,3 +244,8 @@ def test_claude_desktops_file_on_each_system(platform, existing, folder, home, m
     (home / existing).mkdir(parents=True, exist_ok=True)
     monkeypatch.setattr(sys, "platform", platform)
     assert APPS["claude-desktop"].user_file() == home / folder / "claude_desktop_config.json"
+
+
+def test_a_folder_is_refused_where_a_server_needs_a_file(install, tmp_path):
+    assert "--db must name a file" in install("cursor", "notes", "--db", tmp_path, expect=1).err
+    assert not APPS["cursor"].user_file().exists()

@@ -5,7 +5,7 @@ import contextlib
 import functools
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -13,9 +13,9 @@ from quartet_host.entry import Entry
 from quartet_host.errors import HostError
 from quartet_mcp import ProtocolError
 from quartet_mcp.client import Client
+from quartet_mcp.jsonrpc import Json
 from quartet_mcp.links import Link, Subprocess
 
-Json = dict[str, Any]
 T = TypeVar("T")
 _STDERR_LINES = 20
 

@@ -2,9 +2,9 @@
 
 import base64
 import json
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Json = dict[str, Any]
+from quartet_mcp.jsonrpc import Json
 
 
 class Binary(NamedTuple):

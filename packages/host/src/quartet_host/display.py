@@ -2,12 +2,11 @@
 
 import textwrap
 from collections.abc import Iterable
-from typing import Any
 
 from quartet_host.content import Part
 from quartet_host.terminal import escaped, note, one_line
+from quartet_mcp.jsonrpc import Json
 
-Json = dict[str, Any]
 _PREVIEW_WIDTH = 96
 
 

@@ -1,12 +1,15 @@
 """How to reach one server, whichever host's file said so."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
 
 _SECRET_NAME = re.compile("key|token|secret|passw|auth|cookie|credential", re.IGNORECASE)
 _URL_SECRET = re.compile(r"(?<=://)[^/@\s]+(?=@)|(?<=\?).+")
+_FLAG = re.compile(r"--?[\w-]+")
+_JOINED = re.compile(r"([\w-]+)[=:](.+)")
 _SHORTEST_SECRET = 6  # hiding "1" or "true" would only garble the text
 
 
@@ -23,11 +26,18 @@ class Entry(msgspec.Struct, frozen=True):
 
     def without_secrets(self, text: str) -> str:
         """A failing server often echoes its settings, and people paste failures in public."""
-        settings = self.env | self.headers
-        values = [value for name, value in settings.items() if _SECRET_NAME.search(name)]
+        settings = [*self.env.items(), *self.headers.items(), *_named_values(self.command[1:])]
+        values = [value for name, value in settings if _SECRET_NAME.search(name)]
         urls = [word for word in (self.url, *self.command, *self.env.values()) if "://" in word]
         secrets = " ".join(values).split() + _URL_SECRET.findall("\n".join(urls))
         for secret in sorted(secrets, key=len, reverse=True):
             if len(secret) >= _SHORTEST_SECRET and secret != "Bearer":
                 text = text.replace(secret, "[hidden]")
         return text
+
+
+def _named_values(arguments: list[str]) -> list[tuple[str, str]]:
+    """Settings on a command line: `--name value`, `--name=value`, `NAME=value`, `Name: value`."""
+    apart = [(a, b) for a, b in pairwise(arguments) if _FLAG.fullmatch(a) and b[:1] != "-"]
+    joined = [(found[1], found[2]) for found in map(_JOINED.match, arguments) if found]
+    return apart + joined

@@ -2,11 +2,10 @@
 
 import asyncio
 import math
-from typing import Any
 
 from quartet_host.terminal import Keyboard, note, one_line
+from quartet_mcp.jsonrpc import Json
 
-Json = dict[str, Any]
 YES, NO = ("y", "yes", "true"), ("n", "no", "false")
 
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import anthropic
 
-from quartet_host.chat.model import Call, Endpoint, Json, Reply, ToolSpec
+from quartet_host.chat.model import Call, Endpoint, Reply, ToolSpec
 from quartet_host.errors import HostError
+from quartet_mcp.jsonrpc import Json
 
 _MAX_TOKENS = 16_000  # for much more, the SDK insists on streaming
 

@@ -5,8 +5,8 @@ from typing import Any, Protocol
 
 from quartet_host.content import Binary, Part
 from quartet_host.errors import HostError
+from quartet_mcp.jsonrpc import Json
 
-Json = dict[str, Any]
 MAX_RESULT_CHARACTERS = 100_000
 MAX_IMAGE_BYTES = 3_750_000  # 5 MB as base64, the lower of the two APIs' limits
 _IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")

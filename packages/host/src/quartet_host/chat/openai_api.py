@@ -7,8 +7,9 @@ from typing import Any
 
 import openai
 
-from quartet_host.chat.model import Call, Endpoint, Json, Reply, ToolSpec
+from quartet_host.chat.model import Call, Endpoint, Reply, ToolSpec
 from quartet_host.errors import HostError
+from quartet_mcp.jsonrpc import Json
 
 
 class Conversation:
@@ -52,9 +53,9 @@ class Conversation:
         choice = response.choices[0]
         received: Json = choice.message.to_dict(warnings=False)
         finished = choice.finish_reason not in ("length", "content_filter")
-        requests = (
-            (received.get("tool_calls") or []) if finished else []
-        )  # half a call must not run
+        requests = received.get("tool_calls") or []
+        if not finished:  # half a call must not run
+            requests = []
         calls = [_call(request) for request in requests]
         text = received.get("content") or received.get("refusal") or ""
         kept = {"tool_calls": requests, "reasoning_content": received.get("reasoning_content")}

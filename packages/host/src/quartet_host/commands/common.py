@@ -8,7 +8,7 @@ import math
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from quartet_host import config, own_servers
 from quartet_host.apps import APPS
@@ -21,8 +21,8 @@ from quartet_host.host import Host
 from quartet_host.questions import Questions
 from quartet_host.terminal import Keyboard, as_json, note, say
 from quartet_mcp.client import Client
+from quartet_mcp.jsonrpc import Json
 
-Json = dict[str, Any]
 T = TypeVar("T")
 
 

@@ -8,7 +8,6 @@ BRAVE_API_KEY=... quartet install codex web-tools
 import argparse
 import shlex
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -21,8 +20,7 @@ from quartet_host.host import Host
 from quartet_host.install import editing, entries, flags, saving
 from quartet_host.install.entries import entry_name
 from quartet_host.terminal import note, say
-
-Json = dict[str, Any]
+from quartet_mcp.jsonrpc import Json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,6 @@ import argparse
 import shutil
 import textwrap
 from collections.abc import Iterable
-from typing import Any
 
 import msgspec
 
@@ -16,8 +15,8 @@ from quartet_host.commands import common
 from quartet_host.connection import Connection
 from quartet_host.terminal import as_json, one_line, say
 from quartet_mcp.client import Client
+from quartet_mcp.jsonrpc import Json
 
-Json = dict[str, Any]
 _MOST_RESOURCES = 20
 
 

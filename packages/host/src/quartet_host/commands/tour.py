@@ -11,7 +11,6 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from quartet_host import own_servers
 from quartet_host.commands import common
@@ -22,8 +21,8 @@ from quartet_host.entry import Entry
 from quartet_host.errors import HostError
 from quartet_host.host import Host
 from quartet_host.terminal import as_json, say
+from quartet_mcp.jsonrpc import Json
 
-Json = dict[str, Any]
 _LINES_SHOWN = 15
 _LIVE_PAGE = "https://modelcontextprotocol.io/"
 _SAMPLE_PAGE = b"""<!doctype html>
@@ -91,7 +90,10 @@ class _Tour:
         await self._call("A tool", "weather_forecast", city="London", days=2)
         await self._call("A tool that reads a shop's export", "get_order_status", order_id="1042")
         await self._call(
-            "A tool error, which a model can act on", "get_order_status", True, order_id="9999"
+            "A tool error, which a model can act on",
+            "get_order_status",
+            fails=True,
+            order_id="9999",
         )
         await self._call("A tool that reads a web page", "web_fetch", url=page)
         if can_search:
@@ -106,7 +108,7 @@ class _Tour:
         with self._step("A prompt, filled in by its server", f"prompt {name} {_words(order)}"):
             self._show(await servers["orders"].use(lambda client: client.get_prompt(name, order)))
 
-    async def _call(self, heading: str, tool: str, fails: bool = False, /, **given: object) -> None:
+    async def _call(self, heading: str, tool: str, *, fails: bool = False, **given: object) -> None:
         with self._step(heading, f"call {tool} {_words(given)}"):
             result = await self._host.tool(tool).call(given)
             self.surprises += bool(result.get("isError")) != fails

@@ -12,8 +12,8 @@ from tomlkit.exceptions import TOMLKitError
 from quartet_host import jsonc
 from quartet_host.config_file import ConfigFile
 from quartet_host.errors import HostError
+from quartet_mcp.jsonrpc import Json
 
-Json = dict[str, Any]
 Changes = Mapping[str, Json | None]  # None removes an entry
 
 

@@ -11,9 +11,9 @@ from typing import Any
 from quartet_host import own_servers
 from quartet_host.apps import App
 from quartet_host.errors import HostError
+from quartet_mcp.jsonrpc import Json
 from quartet_mcp.settings import Option
 
-Json = dict[str, Any]
 Flags = Mapping[str, Sequence[str]]  # each flag with its values; a switch has none
 
 

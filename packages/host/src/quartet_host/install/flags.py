@@ -58,13 +58,15 @@ def _flags(server: str, given: dict[str, Any]) -> Flags:
         is_set = option.name in given or os.environ.get(option.variable, "").strip()
         if option.flag and is_set and value is not False:
             values = value if option.repeats else [value]
-            flags[option.flag] = [] if value is True else [_text(each) for each in values]
+            flags[option.flag] = [] if value is True else [_text(option, v) for v in values]
     return flags
 
 
-def _text(value: object) -> str:
+def _text(option: settings.Option, value: object) -> str:
     if not isinstance(value, Path):
         return str(value)
+    if os.path.isdir(value) and not option.repeats:  # only a list of sources takes folders
+        raise HostError(f"{option.flag} must name a file, and {value} is a folder.")
     if not os.path.exists(value):
         note(f"{value.absolute()} does not exist yet.", "yellow")
     return os.path.abspath(value)  # a host starts its servers in a folder of its own choice
