@@ -17,13 +17,35 @@ from tests.support import installed
 
 @pytest.mark.parametrize("api", [Anthropic, OpenAI])
 def test_a_one_shot_question_to_our_own_servers(api, monkeypatch):
-    monkeypatch.setenv(f"{api.api.upper()}_API_KEY", "not-for-this-address")
+    for setting in ("API_KEY", "AUTH_TOKEN", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"{api.api.upper()}_{setting}", "not-for-this-address")
+    monkeypatch.setenv(f"{api.api.upper()}_CUSTOM_HEADERS", "X-Gateway: not-for-this-address")
     with api([("get_order_status", {"order_id": "1042"})], "It is with DHL.") as endpoint:
         run = quartet("chat", "Where is 1042?", "--allow", "get_order_status", *endpoint.flags)
     assert (run.returncode, run.stdout) == (0, "It is with DHL.\n"), run.stderr
     ((text, failed),) = endpoint.results()
     assert "DHL" in text and not failed
     assert "not-for-this-address" not in str(endpoint.headers)
+
+
+def completion(message):
+    return {"choices": [{"index": 0, "finish_reason": "stop", "message": message}]}
+
+
+@pytest.mark.parametrize(
+    ("api", "body", "code", "said"),
+    [
+        (OpenAI, completion({"content": [{"thinking": []}, {"text": "Hello."}]}), 0, "Hello."),
+        (OpenAI, {"error": {"message": "Out of credit"}}, 1, "Out of credit"),
+        (OpenAI, completion({"tool_calls": [{"function": {}}]}), 1, "no chat completion"),
+        (Anthropic, {"content": [{"type": "text"}]}, 1, "no reply of the Messages API"),
+    ],
+)
+def test_replies_of_services_that_are_only_nearly_compatible(api, body, code, said):
+    with api(lambda _: (200, body)) as endpoint:
+        run = quartet("chat", "Hi.", "--server", "orders", *endpoint.flags)
+    assert run.returncode == code and said in run.stdout + run.stderr
+    assert "Traceback" not in run.stderr
 
 
 def test_a_conversation_with_an_approval_and_a_servers_question():

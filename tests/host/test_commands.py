@@ -165,3 +165,8 @@ def test_fuzz_shown_text_has_no_controls_and_json_loses_nothing():
         shown = terminal.as_json(text)
         assert not set(controls) & set(terminal.clean(text) + shown)
         assert json.loads(shown) == text
+
+
+def test_a_list_survives_the_shell_eating_its_quotes():
+    quartet("call", "notes/save_note", "title=Plan", "content=Text", "tags=[home,to do]")
+    assert "Tags: home, to do\n" in quartet("call", "notes/read_note", "title=Plan").stdout

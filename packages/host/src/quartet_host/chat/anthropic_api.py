@@ -5,8 +5,7 @@ from typing import Any
 
 import anthropic
 
-from quartet_host.chat.model import Call, Endpoint, Reply, ToolSpec
-from quartet_host.errors import HostError
+from quartet_host.chat.model import Call, Endpoint, Reply, ToolSpec, reading_reply
 from quartet_mcp.jsonrpc import Json
 
 _MAX_TOKENS = 16_000  # for much more, the SDK insists on streaming
@@ -42,9 +41,10 @@ class Conversation:
             )
         except (anthropic.AnthropicError, ValueError) as error:
             raise self._endpoint.failure(error) from error
-        if not isinstance(getattr(response, "content", None), list):
-            raise HostError("That was no reply of the Messages API. Check --base-url and --api.")
+        with reading_reply("That was no reply of the Messages API. Check --base-url and --api."):
+            return self._take(response)
 
+    def _take(self, response: anthropic.types.Message) -> Reply:
         # Thinking blocks go back as they came. The API refuses empty text, even its own.
         blocks = [b for b in response.content if b.type != "text" or b.text.strip()]
         finished = response.stop_reason in ("end_turn", "tool_use", "stop_sequence", None)

@@ -1,5 +1,7 @@
 """What the agent loop needs from a model, whichever API is behind it."""
 
+import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -66,6 +68,15 @@ class Endpoint:
         elif getattr(error, "status_code", None) in (401, 403):
             text += " Put this service's key in QUARTET_CHAT_API_KEY."
         return HostError(f"The request to {self.model} failed: {text}")
+
+
+@contextlib.contextmanager
+def reading_reply(advice: str) -> Iterator[None]:
+    """The SDKs do not check what a service sends, so any field may be missing or odd."""
+    try:
+        yield
+    except (AttributeError, LookupError, TypeError) as error:
+        raise HostError(f"{advice} ({error!r})") from error
 
 
 class Model(Protocol):

@@ -6,9 +6,9 @@ import secrets
 from typing import Any
 
 import openai
+from openai.types.chat.chat_completion import Choice
 
-from quartet_host.chat.model import Call, Endpoint, Reply, ToolSpec
-from quartet_host.errors import HostError
+from quartet_host.chat.model import Call, Endpoint, Reply, ToolSpec, reading_reply
 from quartet_mcp.jsonrpc import Json
 
 
@@ -19,6 +19,8 @@ class Conversation:
         # With no key at all, the SDK would look for the user's own and send that.
         key = endpoint.key or "none"
         self._client = openai.AsyncOpenAI(api_key=key, base_url=endpoint.base_url)
+        if endpoint.base_url:  # the user's OpenAI account is no business of another service
+            self._client.organization = self._client.project = None
 
     def add_question(self, text: str) -> None:
         self.messages.append({"role": "user", "content": text})
@@ -47,10 +49,12 @@ class Conversation:
             )
         except (openai.OpenAIError, ValueError) as error:
             raise self._endpoint.failure(error) from error
-        if not getattr(response, "choices", None):
-            raise HostError("That was no chat completion. Check --base-url, which ends in /v1.")
+        if refusal := getattr(response, "error", None):  # some gateways send it with status 200
+            raise self._endpoint.failure(ValueError(refusal))
+        with reading_reply("That was no chat completion. Check --base-url, which ends in /v1."):
+            return self._take(response.choices[0])
 
-        choice = response.choices[0]
+    def _take(self, choice: Choice) -> Reply:
         received: Json = choice.message.to_dict(warnings=False)
         finished = choice.finish_reason not in ("length", "content_filter")
         requests = received.get("tool_calls") or []
@@ -58,6 +62,8 @@ class Conversation:
             requests = []
         calls = [_call(request) for request in requests]
         text = received.get("content") or received.get("refusal") or ""
+        if not isinstance(text, str):  # some services send a list of parts, thoughts among them
+            text = "".join(part.get("text", "") for part in text)
         kept = {"tool_calls": requests, "reasoning_content": received.get("reasoning_content")}
         if text or calls:
             extras = {key: value for key, value in kept.items() if value}

@@ -87,7 +87,10 @@ def choose_endpoint(args: argparse.Namespace) -> tuple[str, Endpoint]:
     if args.base_url:
         if not args.model:
             raise HostError("With --base-url, name the model with --model.")
-        # The key for Anthropic or OpenAI is not for whoever runs this address.
+        # The key for Anthropic or OpenAI is not for whoever runs this address. Nor are the
+        # headers that their SDKs take from the environment, which often hold a gateway's key.
+        for api in _DEFAULT_MODELS:
+            os.environ.pop(f"{api.upper()}_CUSTOM_HEADERS", None)
         key = os.environ.get("QUARTET_CHAT_API_KEY", "").strip()
         return args.api or "openai", Endpoint(args.model, key, args.base_url)
     apis = [args.api] if args.api else list(_DEFAULT_MODELS)

@@ -153,7 +153,9 @@ def _typed(text: str, schema: object) -> object:
         value = text  # the server's own error will say what it wanted
     if any("array" in kind for kind in kinds) and not isinstance(value, list):
         items = next((v["items"] for v in variants if isinstance(v, dict) and "items" in v), None)
-        return text if text.startswith("[") else [_typed(text, items)]
+        if text.startswith("[") and text.endswith("]"):  # the shell ate the quotes of ["a","b"]
+            return [_typed(item.strip(), items) for item in text[1:-1].split(",")]
+        return [_typed(text, items)]
     return value
 
 
