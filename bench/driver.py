@@ -4,12 +4,15 @@ It is synchronous and speaks the 2025-11-25 handshake, which every peer understa
 that as little as possible of what is measured is the driver itself.
 """
 
+import contextlib
 import os
 import statistics
 import subprocess
+import sys
 import sysconfig
+import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,6 +20,7 @@ import msgspec
 import psutil
 
 Json = dict[str, Any]
+PACKAGES = Path(__file__).parent.parent / "packages"
 HANDSHAKE = {
     "protocolVersion": "2025-11-25",
     "capabilities": {},
@@ -27,6 +31,16 @@ HANDSHAKE = {
 def installed(command: str) -> str:
     """The path of a command in this environment, so that no launcher is timed."""
     return str(Path(sysconfig.get_path("scripts"), command))
+
+
+@contextlib.contextmanager
+def installed_alone(requirement: str | Path, name: str) -> Iterator[str]:
+    """A command from `uv tool install`. Beside the workspace's click and rich, httpx loads both."""
+    with tempfile.TemporaryDirectory() as folder:
+        places = {"UV_TOOL_DIR": f"{folder}/tools", "UV_TOOL_BIN_DIR": folder}
+        install = ["uv", "tool", "install", "-q", "--compile-bytecode", "--python", sys.executable]
+        subprocess.run([*install, requirement], env=os.environ | places, check=True)
+        yield str(Path(folder, name))
 
 
 def median_seconds(action: Callable[[], object], repeats: int) -> float:

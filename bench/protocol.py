@@ -3,7 +3,7 @@
 The servers take turns within each round, so that a busy moment costs them all alike.
 """
 
-import compileall
+import contextlib
 import statistics
 import tempfile
 import time
@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 
 from bench.chart import draw_bars
-from bench.driver import Json, StdioDriver, installed, median_seconds, print_table
+from bench.driver import PACKAGES, Json, StdioDriver, installed_alone, median_seconds, print_table
 from bench.peers import FLOOR, ONE_TOOL_SERVERS
 from bench.workloads.web_tools import ENV
 from tests.support import ROOT
@@ -44,7 +44,8 @@ def launches(servers: dict[str, tuple[list[str], str, Json]]) -> None:
         for name, runs in samples.items()
     }
     base = medians[BASELINE]
-    bars = {name: (row[0] * 1e3, row[2]) for name, row in medians.items() if name != "Floor"}
+    shown = [name for name in medians if name not in ("Floor", "orders --source")]
+    bars = {name: (medians[name][0] * 1e3, medians[name][2]) for name in shown}
     CHART.write_text(draw_bars(["Launch to tools/list, ms", "Idle memory, MB"], bars), "utf-8")
     rows = [
         [
@@ -78,8 +79,8 @@ def calls(commands: dict[str, list[str]]) -> None:
     rows = [
         [
             name,
-            f"{trip[name] * 1e6:.0f} us ({trip[BASELINE] / trip[name]:.1f}x)",
-            f"{rate[name]:,.0f} ({rate[name] / rate[BASELINE]:.1f}x)",
+            f"{trip[name] * 1e6:.0f} us ({trip[BASELINE] / trip[name]:.2g}x)",
+            f"{rate[name]:,.0f} ({rate[name] / rate[BASELINE]:.2g}x)",
         ]
         for name in commands
     ]
@@ -88,32 +89,27 @@ def calls(commands: dict[str, list[str]]) -> None:
 
 
 def main() -> None:
-    # An install compiles bytecode, but a checkout may have none yet.
-    compileall.compile_dir(ROOT / "packages", quiet=1)
-    orders = [installed("quartet-orders")]
     others = ONE_TOOL_SERVERS | {"Floor": FLOOR}
     tea = page("<h1>Tea</h1><p>Steep the leaves for three minutes, then pour.</p>")
-    with tempfile.TemporaryDirectory() as folder, Site({"/tea": tea}) as site:
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        site = stack.enter_context(Site({"/tea": tea}))
+        orders, notes, weather, web_tools = (
+            stack.enter_context(installed_alone(PACKAGES / name, f"quartet-{name}"))
+            for name in ("orders", "notes", "weather", "web-tools")
+        )
+        (folder / "orders.csv").write_bytes(b"order_id,status\n1042,shipped\n")
+        note = {"title": "Tea", "content": "Steep for three minutes."}
+        fetch = "web_fetch", {"url": f"{site.url}/tea"}
         ours = {
-            "orders": (orders, *LOOK_UP),
-            "notes": (
-                [installed("quartet-notes"), "--db", str(Path(folder, "notes.db"))],
-                "save_note",
-                {"title": "Tea", "content": "Steep for three minutes."},
-            ),
-            "weather": (
-                [installed("quartet-weather"), "--demo"],
-                "weather_forecast",
-                {"city": "London"},
-            ),
-            "web-tools": (
-                [installed("quartet-web-tools"), "--allow-host", "127.0.0.1"],
-                "web_fetch",
-                {"url": f"{site.url}/tea"},
-            ),
+            "orders": ([orders], *LOOK_UP),
+            "orders --source": ([orders, "--source", str(folder / "orders.csv")], *LOOK_UP),
+            "notes": ([notes, "--db", str(folder / "notes.db")], "save_note", note),
+            "weather": ([weather, "--demo"], "weather_forecast", {"city": "London"}),
+            "web-tools": ([web_tools, "--allow-host", "127.0.0.1"], *fetch),
         }
         launches(ours | {name: (command, *LOOK_UP) for name, command in others.items()})
-    calls({"orders": orders} | others)
+        calls({"orders": [orders]} | others)
 
 
 if __name__ == "__main__":

@@ -14,9 +14,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any
 
-from bench.driver import StdioDriver, median_seconds, print_table
+from bench.driver import PACKAGES, StdioDriver, installed_alone, median_seconds, print_table
 from bench.peers import NODE, node_module
-from bench.web_tools import PACKAGES, installed_alone
 from bench.workloads.weather import services
 
 PEER = "open-meteo-mcp-server"

@@ -8,21 +8,16 @@ Both Python servers are installed as users install them, each in an environment 
 """
 
 import argparse
-import contextlib
-import os
 import random
 import re
 import statistics
-import subprocess
-import sys
-import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
 
-from bench.driver import Json, StdioDriver, median_seconds, print_table
+from bench.driver import PACKAGES, Json, StdioDriver, installed_alone, median_seconds, print_table
 from bench.extraction_data import HELP, load_pages
 from bench.peers import NODE, node_module
 from bench.workloads.web_tools import ENV, command, sample_site
@@ -31,20 +26,9 @@ from tests.web_tools.loopback import Endless, Site, page
 
 FETCH_PEER = "mcp-server-fetch==2026.10.24"
 SEARCH_PEER = node_module("@brave/brave-search-mcp-server") / "dist" / "index.js"
-PACKAGES = Path(__file__).parents[1] / "packages"
 REAL_PAGES = 30
 
 Measures = dict[str, float]
-
-
-@contextlib.contextmanager
-def installed_alone(requirement: str | Path, name: str) -> Iterator[str]:
-    """A command from `uv tool install`. Beside the workspace's click and rich, httpx loads both."""
-    with tempfile.TemporaryDirectory() as folder:
-        places = {"UV_TOOL_DIR": f"{folder}/tools", "UV_TOOL_BIN_DIR": folder}
-        install = ["uv", "tool", "install", "-q", "--compile-bytecode", "--python", sys.executable]
-        subprocess.run([*install, requirement], env=os.environ | places, check=True)
-        yield str(Path(folder, name))
 
 
 def search_peer(site: Site) -> list[str]:
