@@ -8,6 +8,8 @@ import zipfile
 from datetime import datetime, timedelta
 from xml.sax.saxutils import escape
 
+import xlwt
+
 FIRST_ORDER = 1001
 _ADDRESS = "Name,Street,Address1,Address2,Company,City,Zip,Province,Country,Phone"
 SHOPIFY_HEADER = (
@@ -63,6 +65,18 @@ def save_workbook(path, **sheets):
         )
         styles = '<cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs>'
         book.writestr("xl/styles.xml", f"<styleSheet>{styles}</styleSheet>")
+    return backdated(path)
+
+
+def save_old_workbook(path, **sheets):
+    """Write an XLS. A sheet is a list of rows."""
+    book, plain, dated = xlwt.Workbook(), xlwt.easyxf(), xlwt.easyxf(num_format_str="D/M/YY")
+    for name, rows in sheets.items():
+        sheet = book.add_sheet(name)
+        for y, row in enumerate(rows):
+            for x, value in enumerate(row):
+                sheet.write(y, x, value, dated if isinstance(value, datetime) else plain)
+    book.save(path)
     return backdated(path)
 
 

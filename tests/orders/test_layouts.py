@@ -97,6 +97,13 @@ def test_german_ebay(desk):
     assert (order.total, order.currency, desk.problems()) == ("1116.99", "EUR", [])
 
 
+@pytest.mark.parametrize("shipped", ["Dispatched on date", "Posted On Date"])
+def test_ebay_in_other_english(desk, shipped):
+    header = EBAY.replace("Shipped On Date", f"{shipped},Tracking number")
+    order = desk.drop(header + "1,2-1,Cy,Peg,1,£9,10-Sep-26,10-Sep-26,11-Sep-26,\n").order("2-1")
+    assert (order.status, order.currency, items(order)) == ("shipped", "GBP", [(1, "Peg")])
+
+
 def test_an_ebay_record_becomes_its_order_once_paid(desk):
     desk.drop(EBAY + "103,,Cy,Peg,1,$9.00,Sep-10-26,,\n", age=1000)
     assert desk.order("103").status == "pending"
@@ -120,7 +127,8 @@ def test_amazon_unshipped_report(desk):
 
 
 def test_rows_that_disagree_claim_no_more_than_both(desk):
-    order = desk.drop("Order #,STATUS,Total\n1,shipped,5\n1,packed,7\n1,shipped,7\n").order("1")
+    rows = "1,shipped,5,Mug\n1,packed,7,Tea\n1,shipped,7,Pot\n"
+    order = desk.drop("Order #,STATUS,Total,Item\n" + rows).order("1")
     assert (order.status, order.total) == ("partially_shipped", None)
     assert len(order.notes) == 2
 

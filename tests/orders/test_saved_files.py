@@ -1,6 +1,6 @@
 """Files as people and spreadsheets save them, bad rows, and the limits on size."""
 
-from datetime import datetime
+import gc
 
 import pytest
 
@@ -20,6 +20,7 @@ FORMS = {
     "separate accents": CLEAN.replace("ë", "e\u0308"),
     "title and footer": f"sep=,\nMy orders, September\n\n{CLEAN},,,\nTotal,,,19.50",
     "remarks": f"{CLEAN}Exported: 3 September,,,\nPage 1 of 1",
+    "headings": CLEAN.replace("2,packed", "October,,,\n2,packed"),
     "empty rows": CLEAN.replace("\n", "\n \n,,,\n"),
     "spaces": CLEAN.replace(",", " , ").replace(" Ex", "\xa0Ex"),
     "header case": CLEAN.replace(HEADER, "Order ID,STATUS ,Customer Name,Total\n"),
@@ -45,20 +46,12 @@ def test_the_only_accent_is_on_the_last_line(desk, encoding):
     assert desk.order("1").customer == "Zoë"
 
 
-def test_a_workbook(desk):
-    desk.folder.mkdir()
-    header = ["order_id", "status", "order_date", "total", "carrier", "tracking_number"]
-    rows = [
-        [1042, "shipped", datetime(2026, 4, 3, 10, 15), 0.1 + 0.2, "FedEx", 123456789012],
-        [1043, "shipped", "", 29, "USPS", 9400110000000000000011],
-    ]
-    save_workbook(desk.folder / "a.xlsx", Notes=[["hello"]], Orders=[["Title"], header, *rows])
-    order = desk.order("1042")
-    assert (order.order_id, order.ordered_on, order.total) == ("1042", "2026-04-03", "0.30")
-    assert order.tracking_number == "123456789012"
-    assert desk.order("1043").parcels[0].tracking_damaged
-    assert desk.problems()[0].startswith("a.xlsx [Orders], line 4: the tracking number")
-    assert desk.problems()[1].startswith("a.xlsx [Notes]: unknown layout")
+def test_a_long_file_keeps_each_rows_cells_together(desk):
+    desk.drop(HEADER + "".join(f"{n},packed,Customer {n},{n}\n" for n in range(1, 45_000)))
+    for n in (1, 20_000, 20_001, 44_999):
+        order = desk.order(str(n))
+        assert (order.customer, order.total) == (f"Customer {n}", f"{n}.00")
+    assert gc.isenabled()
 
 
 def test_a_stray_cell_in_the_far_corner_is_refused(desk):

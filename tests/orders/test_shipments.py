@@ -66,6 +66,13 @@ def test_a_gift_is_joined_but_a_strangers_label_is_not(desk):
     assert [desk.order(n).customer for n in ("1Z1", "1Z2")] == ["Ada Example", "Cy Example"]
 
 
+def test_a_label_from_before_the_order_is_another_orders(desk):
+    desk.drop("order_id,status,customer,order_date\n1,packed,Ada,2026-09-10\n")
+    desk.drop("order_id,recipient,tracking,ship_date\n1,Cy,1Z1,2025-01-01\n", "labels.csv")
+    parcels = {order.customer: numbers(order) for order in desk.order("1").matches}
+    assert parcels == {"Ada": [], "Cy": ["1Z1"]}
+
+
 def test_a_label_without_an_order_number_is_found_by_its_own(desk):
     desk.drop(LABELS + label("1Z1", "Delivered", order=""))
     assert (desk.order("1Z1").status, desk.numbers()) == ("delivered", [])
@@ -96,11 +103,29 @@ def test_a_ruined_number_is_never_linked_or_found(desk, cell):
         ("AB123456789GB, AB987654321GB", ["AB123456789GB", "AB987654321GB"]),
         ("AB123456789GB\nAB987654321GB", ["AB123456789GB", "AB987654321GB"]),
         ("123,456,789,012", ["123456789012"]),
+        ("AB123456789GB and AB987654321GB", ["AB123456789GB", "AB987654321GB"]),
+        ("1234567890 / 1234567891", ["1234567890", "1234567891"]),
+        ("1234567890/1234567891", ["1234567890", "1234567891"]),
+        ("Royal Mail: AB 1234 5678 9GB", ["AB123456789GB"]),
+        ("JJD 0003 9000 1234", ["JJD000390001234"]),
+        ("1234567890 (2 boxes)", ["1234567890"]),
+        ("1234567890 sent on 14/09/2026", ["1234567890"]),
+        ("https://www.ups.com/track?tracknum=1Z999AA10123456785", ["1Z999AA10123456785"]),
+        ("https://parcels.example/t/ab12cd34", ["https://parcels.example/t/ab12cd34"]),
         ("to follow", []),
+        ("will send on 5th", []),
+        ("collecting, call 07700 900123", []),
+        ("0", []),
     ],
 )
 def test_the_numbers_in_one_cell(desk, cell, found):
     assert numbers(desk.column("tracking_number", cell)[0]) == found
+
+
+def test_a_carrier_typed_beside_the_number(desk):
+    desk.column("tracking_number", "UPS 1Z999AA10123456784")
+    order = desk.order("1Z 999 AA1 01 2345 6784")
+    assert (order.carrier, order.tracking_url[-19:]) == ("UPS", "=1Z999AA10123456784")
 
 
 @pytest.mark.parametrize(("carrier", "number"), [("Groups Ltd", "12345"), ("UPS", "1&x=2")])

@@ -10,6 +10,7 @@ import pytest
         *("Sep-14-26", "14 Sep 2026", "14-Sep-26", "September 14th, 2026", "Mon, 14 Sep 2026"),
         *("2026-09-14T23:30:00-07:00", "9/14/2026 11:30 PM", "14. September 2026", "46279.75"),
         *("Monday 14/09/2026", "Sep 14, 2026 at 1:05 am PDT", "14.09.2026, 10:15 Uhr"),
+        *("14th of September 2026", "9/14/2026 3pm"),
     ],
 )
 def test_a_date_in_any_spelling(desk, cell):
@@ -62,6 +63,9 @@ def test_a_remark_in_a_date_column_ships_nothing(desk):
         ("$1,234.50", "1234.50", "$"),
         ("$1,234", "1234.00", "$"),
         ("US $30.99", "30.99", "USD"),
+        ("$12.00 USD", "12.00", "USD"),
+        ("12,- €", "12.00", "EUR"),
+        ("12 euros", "12.00", "EUR"),
         ("£5", "5.00", "GBP"),
         ("1.234,50 €", "1234.50", "EUR"),
         ("1\u202f234,50 EUR", "1234.50", "EUR"),
@@ -94,6 +98,11 @@ def test_an_unclear_amount_is_left_out_and_named(desk, cell):
     (order,) = desk.column("total", cell)
     assert (order.status, order.total) == ("packed", None)
     assert 'orders.csv, line 2: "total"' in order.notes[0]
+
+
+def test_a_totals_own_currency_comes_before_the_columns(desk):
+    desk.drop("order_id,status,total,currency\n1,sent,£5,\n2,sent,€5,USD\n3,sent,$5,CAD\n")
+    assert [desk.order(n).currency for n in "123"] == ["GBP", "EUR", "CAD"]
 
 
 def test_quantities(desk):

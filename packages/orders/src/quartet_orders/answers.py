@@ -1,5 +1,6 @@
 """Records as the structures that tools return, with every doubt about them in `notes`."""
 
+import re
 import time
 from collections.abc import Sequence
 from decimal import Decimal
@@ -9,7 +10,17 @@ from msgspec.structs import asdict
 from quartet_orders.catalog import Catalog
 from quartet_orders.merging import MAX_NAMESAKES
 from quartet_orders.parcels import parcels_of
-from quartet_orders.records import AsWritten, NotADate, Problem, Record, order_key, shown_date
+from quartet_orders.privacy import screened, screened_name
+from quartet_orders.records import (
+    AsWritten,
+    NotADate,
+    Problem,
+    Record,
+    bare_word,
+    counted,
+    order_key,
+    shown_date,
+)
 from quartet_orders.results import Item, Order, OrderLine, OrderNotFound, OrderStatus, Parcel
 
 SAMPLE_NOTE = "SAMPLE DATA, not real orders. Start the server with --source to use your own."
@@ -50,8 +61,8 @@ def order_line(record: Record) -> OrderLine:
         order_id=head.order_id,
         status=record.status,
         ordered_on=shown_date(head.ordered_on),
-        customer=head.customer or head.other_name or None,
-        email=head.email or None,
+        customer=screened_name(head.customer or head.other_name) or None,
+        email=screened(head.email) or None,
         total=head.total or (_sum(record, "line_total") if head.currency in _TAX_ON_TOP else None),
         currency=head.currency or None,
         source=record.origin.file,
@@ -62,7 +73,7 @@ def order_line(record: Record) -> OrderLine:
 def _order(catalog: Catalog, record: Record, most: int) -> Order:
     head, parcels = record.rows[0], parcels_of(record)
     first = next((parcel for parcel in parcels if parcel.tracking_number), None)
-    first = first or (parcels[0] if parcels else Parcel(carrier=head.carrier or None))
+    first = first or (parcels[0] if parcels else Parcel(carrier=screened(head.carrier) or None))
     items = next(filter(None, map(_items, (record, *record.older))), [])
     # Without item names, only a single row's quantity is sure to be the whole order's.
     counts = [item.quantity for item in items]
@@ -70,8 +81,8 @@ def _order(catalog: Catalog, record: Record, most: int) -> Order:
     from_labels_alone = record.origin.layout.kind == "shipments"
     order = Order(
         **asdict(order_line(record)),
-        shop_status=None if from_labels_alone else head.status or None,
-        payment=head.payment or None,
+        shop_status=None if from_labels_alone else _shop_status(record) or None,
+        payment=screened(head.payment) or None,
         shipped_on=None if from_labels_alone else shown_date(head.shipped_on),
         expected_delivery=shown_date(_expected(record)),
         delivered_on=shown_date(head.delivered_on),
@@ -92,11 +103,17 @@ def _order(catalog: Catalog, record: Record, most: int) -> Order:
         notes.append("A spreadsheet damaged a tracking number, and its digits are lost.")
     if max(len(items), len(parcels)) > most:
         notes.append(f"Of {len(items)} items and {len(parcels)} parcels, {most} at most are shown.")
-    if record.labels and not from_labels_alone:
+    if record.labels and parcels and not from_labels_alone:
         labels = record.labels[0].origin
         notes.append(f"Shipment data is from {labels.file}, as of {as_of(labels.saved)}.")
     order.notes = notes or None
     return order
+
+
+def _shop_status(record: Record) -> str:
+    """The shop's own word or, where an order's rows differ, the first few."""
+    words = {bare_word(row.status): screened(row.status) for row in record.rows if row.status}
+    return ", ".join(list(words.values())[:5])
 
 
 def _items(record: Record) -> list[Item]:
@@ -125,20 +142,36 @@ def _date_notes(record: Record) -> list[str]:
     dates = (getattr(row, field) for row in rows for field in _DATES)
     doubtful = dict.fromkeys(date for date in dates if isinstance(date, AsWritten))
     return [
-        f'"{date}" is shown as written: '
+        f'"{shown_date(date)}" is shown as written: '
         + ("it is not a full date." if isinstance(date, NotADate) else _UNSETTLED)
         for date in doubtful
     ]
 
 
 def _not_found(catalog: Catalog, typed: str) -> str:
-    message = f'No order or tracking number "{typed}" among {len(catalog.oldest_first)} orders.'
+    known = counted(len(catalog.oldest_first), "order")
+    message = f'No order or tracking number "{typed}" among {known}.'
     hint = "Check the number, or search by customer with find_orders."
     if catalog.sample:
         return f"{message} {hint} {SAMPLE_NOTE}"
+    if similar := _similar_numbers(catalog, typed):
+        hint = f"Other orders have the same digits: {similar}. Ask whether one of them is meant."
     problems = catalog.problems_of(order_key(typed)) or catalog.problems()
     age = f"The newest file is from {newest_as_of(catalog)}; a later order needs a new export."
     return "\n".join([f"{message} {hint} {age}", *listed(problems, 5)])
+
+
+def _similar_numbers(catalog: Catalog, typed: str) -> str:
+    """People drop the prefix of SH-1042, and spreadsheets the zeros of 001042."""
+    if not (digits := _digits(typed)):
+        return ""
+    close = (each for each in catalog.recent() if digits in each.key)
+    numbers = (each.rows[0].order_id for each in close if _digits(each.key) == digits)
+    return ", ".join(list(dict.fromkeys(numbers))[:5])
+
+
+def _digits(number: str) -> str:
+    return re.sub(r"\D", "", number).lstrip("0")
 
 
 def general_notes(catalog: Catalog) -> list[str]:
@@ -148,7 +181,8 @@ def general_notes(catalog: Catalog) -> list[str]:
 
 def listed(problems: Sequence[Problem], most: int) -> list[str]:
     more = len(problems) - most
-    return [*map(str, problems[:most]), *([f"And {more} more problems."] if more > 0 else [])]
+    lines = [str(problem) for problem in problems[:most]]
+    return [*lines, f"And {counted(more, 'more problem')}."] if more > 0 else lines
 
 
 def newest_as_of(catalog: Catalog) -> str:

@@ -2,8 +2,8 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from quartet_orders.merging import merge, same_order
 from quartet_orders.parcels import parcels_of
@@ -43,12 +43,31 @@ class Catalog:
     def find(self, typed: str) -> Sequence[Record]:
         """The orders with exactly this number or, failing that, this tracking or second number."""
         key = order_key(typed)
-        return self._orders.get(key) or [
+        own, others = self._orders.get(key, ()), self._by_other_key(key.replace(" ", ""))
+        if not own:
+            return others
+        # One order's id can be another's number in the same kind of export. Either may be meant.
+        layouts = {record.origin.layout.name for record in own}
+        rivals = (
+            record
+            for record in others
+            if record.key != key
+            and record.origin.layout.name in layouts
+            and order_key(record.rows[0].other_id) == key
+        )
+        return [*own, *rivals]
+
+    def _by_other_key(self, key: str) -> list[Record]:
+        return [
             record
             for owner in dict.fromkeys(self._other_keys.get(key, ()))
             for record in self._orders.get(owner, ())
             if key in _other_keys_of(record)
         ]
+
+    def recent(self) -> Iterator[Record]:
+        """The newest orders, for searches that must take no longer as the shop grows."""
+        return islice(reversed(self.oldest_first), 10_000)
 
     def problems_of(self, key: str) -> list[Problem]:
         return self._problems.get(key, []) if key else []

@@ -10,7 +10,7 @@ import msgspec
 
 from quartet_orders.answers import as_of, general_notes, listed, newest_as_of, order_line
 from quartet_orders.catalog import Catalog, recency
-from quartet_orders.records import AsWritten, Record, day_of, folded, order_key
+from quartet_orders.records import AsWritten, Record, counted, day_of, folded, order_key
 from quartet_orders.results import FileRead, OrderError, OrderPage, Status, Summary
 from quartet_orders.statuses import STATUSES, WAITING
 
@@ -36,7 +36,7 @@ def find_orders(catalog: Catalog, query: Query, cursor: str | None) -> OrderPage
         first = bisect.bisect_left(records, str(query.since or date.min), key=_day)
         end = bisect.bisect_right(records, str(query.until or date.max), key=_day)
         if undated := _undated(records):
-            notes.append(f"Left out {undated} orders whose date is missing or unclear.")
+            notes.append(f"Left out {counted(undated, 'order')} whose date is missing or unclear.")
     seal = _seal(catalog, query)
     skipped = _offset(cursor, seal) if cursor else 0
     stop = max(first, end - skipped)
@@ -45,7 +45,7 @@ def find_orders(catalog: Catalog, query: Query, cursor: str | None) -> OrderPage
     if any(isinstance(record.rows[0].ordered_on, AsWritten) for record in page):
         notes.append("Unclear dates are shown as written, and their orders come last.")
     if count := sum(len(export.problems) for export in catalog.exports):
-        notes.append(f"The files have {count} problems, which orders://summary lists.")
+        notes.append(f"The files have {counted(count, 'problem')}, which orders://summary lists.")
     return OrderPage(
         orders=[order_line(record) for record in page],
         total_matches=end - first,
@@ -113,6 +113,5 @@ def summary(catalog: Catalog) -> Summary:
 def numbers_starting(catalog: Catalog, typed: str) -> list[str]:
     """Completions for an order number. People complete recent ones, so only those are tried."""
     start = order_key(typed)
-    recent = islice(reversed(catalog.oldest_first), 10_000)
-    numbers = (record.rows[0].order_id for record in recent if record.key.startswith(start))
+    numbers = (each.rows[0].order_id for each in catalog.recent() if each.key.startswith(start))
     return list(dict.fromkeys(islice(numbers, 20)))

@@ -3,12 +3,14 @@
 import functools
 import re
 from collections.abc import Sequence
+from datetime import date
 
 from msgspec.structs import replace
 
-from quartet_orders.parcels import is_damaged, parcels_of
-from quartet_orders.records import Record, Row, day_of, folded, moment_of
-from quartet_orders.statuses import STATUSES, WAITING, bare_word
+from quartet_orders.parcels import parcels_of
+from quartet_orders.records import Record, Row, bare_word, day_of, folded, moment_of
+from quartet_orders.statuses import STATUSES, WAITING
+from quartet_orders.tracking import is_damaged
 
 MAX_NAMESAKES = 20  # orders with one number that are told apart and shown
 _COPIED_TOGETHER_SECONDS = 2
@@ -22,6 +24,8 @@ def agreement(a: Row, b: Row) -> bool | None:
     """Whether two rows with one order number are one order; None if nothing in them tells."""
     if a.internal_id and b.internal_id and not any(map(is_damaged, (a.internal_id, b.internal_id))):
         return a.internal_id == b.internal_id
+    if a.email and a.email == b.email and a.ordered_on == b.ordered_on:  # as is usual
+        return True
     days = day_of(a.ordered_on), day_of(b.ordered_on)
     people = (a.email, b.email) if a.email and b.email else (a.customer, b.customer)
     verdict = None
@@ -88,7 +92,8 @@ def _newest(newest: Record, *older: Record) -> Record:
     went_back = STATUSES.index(previous.status) > STATUSES.index(newest.status)
     unproven = not newest.origin.layout.unique_numbers and not agreement(head, previous.rows[0])
     if went_back or (unproven and previous.status != newest.status):
-        notes += (f"An older file, {previous.origin.file}, has this number as {previous.status}.",)
+        which = "An older file" if previous.origin.saved < newest.origin.saved else "Another export"
+        notes += (f"{which}, {previous.origin.file}, has this number as {previous.status}.",)
     return replace(newest, rows=(head, *newest.rows[1:]), older=older, notes=notes)
 
 
@@ -115,7 +120,12 @@ def _join(orders: list[Record], labels: list[Record]) -> tuple[Record, ...]:
         _with_labels(replace(g[0], status=g[0].origin.layout.default_status, notes=(note,)), g)
         for g in strays
     ]
-    return (*map(_with_labels, orders, owned), *filter(parcels_of, alone))
+    for stray in alone:
+        if not parcels_of(stray):  # its labels are voided, or not bought yet
+            stray.status = "unknown"
+    # Beside a real order, an entry without a parcel would add nothing but doubt.
+    shown = filter(parcels_of, alone) if orders else alone
+    return (*map(_with_labels, orders, owned), *shown)
 
 
 def _fit(order: Record, label: Record) -> bool | None:
@@ -124,6 +134,9 @@ def _fit(order: Record, label: Record) -> bool | None:
     email = _alike(ours.email, theirs.email)
     if email or any(_alike(name, theirs.customer) for name in (ours.customer, ours.other_name)):
         return True
+    shipped, ordered = day_of(theirs.shipped_on), day_of(ours.ordered_on)
+    if shipped and ordered and (date.fromisoformat(ordered) - date.fromisoformat(shipped)).days > 1:
+        return False  # sent before this order was placed, by more than time zones explain
     return email  # a different name alone proves nothing: it may be a gift
 
 

@@ -1,42 +1,11 @@
-"""Tracking numbers: splitting them, spotting ruined ones, linking them and listing parcels."""
+"""An order's parcels, from its own rows and from the labels of shipment exports."""
 
-import re
-from urllib.parse import quote
-
-from quartet_orders.records import Record, Row, order_key, shown_date
+from quartet_orders.privacy import screened
+from quartet_orders.records import Record, Row, bare_word, order_key, shown_date
 from quartet_orders.results import Parcel
-from quartet_orders.statuses import bare_word
+from quartet_orders.tracking import carrier_in, is_damaged, tracking_link, tracking_numbers
 
-_LINKS = {
-    "ups": "https://wwwapps.ups.com/WebTracking/track?track=yes&trackNums={}",
-    "usps": "https://tools.usps.com/go/TrackConfirmAction?tLabels={}",
-    "fedex": "https://www.fedex.com/apps/fedextrack/?tracknumbers={}",
-    "dpd": "https://www.dpdgroup.com/nl/mydpd/my-parcels/track?lang=en&parcelNumber={}",
-    "dhl": "https://www.dhl.com/global-en/home/tracking.html?tracking-id={}",
-    "royalmail": "https://www.royalmail.com/track-your-item#/tracking-results/{}",
-}
-_CARRIER = re.compile(r"(?<![a-z])(usps|ups|fed ?ex|dpd|dhl|royal[ _]?mail)(?![a-z])", re.I | re.A)
-# A spreadsheet shows a long number as 9.40011E+21, or keeps 15 digits and zeroes the rest.
-_DAMAGED = re.compile(r"\d(?:[.,]\d+E\+?|E\+)\d+|[1-9]\d{14}0{4,}(?:[.,]0+)?", re.I)
-_IN_THOUSANDS = re.compile(r"\d{1,3}(?:[,.]\d{3}){2,}")
 _VOIDED = ("void", "refund", "cancel")
-
-
-def is_damaged(number: str) -> bool:
-    return _DAMAGED.fullmatch(number) is not None
-
-
-def tracking_numbers(cell: str) -> list[str]:
-    """The numbers in one cell. Short groups, as in `9400 1000 0000`, are one number."""
-    if _IN_THOUSANDS.fullmatch(cell):
-        cell = re.sub("[,.]", "", cell)
-    if is_damaged(cell):
-        return [cell]
-    numbers: list[str] = []
-    for part in re.split("[,;|]", cell):
-        groups = part.split()
-        numbers += groups if all(len(group) >= 10 for group in groups) else ["".join(groups)]
-    return [number.removesuffix(".0") for number in numbers if any(map(str.isdigit, number))]
 
 
 def parcels_of(record: Record) -> list[Parcel]:
@@ -60,20 +29,15 @@ def _is_voided(row: Row) -> bool:
 
 
 def _parcel(row: Row, number: str, carrier: str) -> Parcel:
-    parcel = Parcel(
-        carrier=carrier or None,
-        service=row.service or None,
-        tracking_status=row.tracking_status or None,
+    # The carrier may be named only in the service ("USPS Priority") or beside the number.
+    named = carrier_in(carrier) or carrier_in(row.service) or carrier_in(row.tracking_number)
+    damaged = is_damaged(number)
+    return Parcel(
+        carrier=screened(carrier) or named or None,
+        service=screened(row.service) or None,
+        tracking_number=None if damaged else number,
+        tracking_url=None if damaged else tracking_link(named, number),
+        tracking_damaged=damaged or None,
+        tracking_status=screened(row.tracking_status) or None,
         shipped_on=shown_date(row.shipped_on),
     )
-    # Some exports name the carrier only in the service, as in "USPS Ground Advantage".
-    named = _CARRIER.search(carrier) or _CARRIER.search(row.service)
-    if named and not carrier:
-        parcel.carrier = named[1]
-    if is_damaged(number):
-        parcel.tracking_damaged = True
-    else:
-        parcel.tracking_number = number
-        if named and number.replace("-", "").isalnum():
-            parcel.tracking_url = _LINKS[bare_word(named[1])].format(quote(number, safe=""))
-    return parcel

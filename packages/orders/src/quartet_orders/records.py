@@ -4,15 +4,19 @@ A shop may have a million rows, so `Row` and `Record` opt out of the cycle colle
 that they point to may point back at them.
 """
 
+import functools
 import re
 import unicodedata
 from typing import Literal
 
 import msgspec
 
+from quartet_orders.privacy import screened
 from quartet_orders.results import Status
 
-_DECORATED_NUMBER = re.compile(r"(?:order(?: no\.?| number| id)?[ :]+)?[#' ]*(.*?)(?:\.0)?", re.S)
+_BEFORE_A_NUMBER = re.compile(r"^(?:order(?: no\.?| number| id)?[ :#]+|n[or](?:\.| ))?[#' ]*")
+_THOUSANDS_MARK = re.compile(r"(?<=\d)[, ](?=\d{3}\b)")
+_IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")  # but orders "12 3" and "1 23" are two orders
 
 
 class AsWritten(str):
@@ -134,9 +138,9 @@ def order_key(typed: str) -> str:
     if bare.isdigit() and bare.isascii():
         return bare
     text = unicodedata.normalize("NFKC", typed.replace("№", "#")).casefold().strip()
-    number = _DECORATED_NUMBER.fullmatch(text)
-    assert number  # every part of the pattern is optional
-    return re.sub(r"\s|(?<=\d),(?=\d{3}\b)", "", number[1])
+    text = " ".join(re.sub("[‐-―−]", "-", text).split())  # mail programs turn hyphens into dashes
+    text = _BEFORE_A_NUMBER.sub("", text).removesuffix(".0")
+    return _IDLE_SPACE.sub("", _THOUSANDS_MARK.sub("", text))
 
 
 def folded(text: str) -> str:
@@ -145,6 +149,16 @@ def folded(text: str) -> str:
         letters = unicodedata.normalize("NFKD", text.replace("’", "'"))
         text = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return text.casefold()
+
+
+@functools.lru_cache(maxsize=1024)
+def bare_word(word: str) -> str:
+    """One spelling for `On hold`, `on-hold` and `ON_HOLD.`."""
+    return "".join(filter(str.isalnum, folded(word)))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def day_of(date: str) -> str:
@@ -158,4 +172,4 @@ def moment_of(date: str) -> str:
 
 
 def shown_date(date: str) -> str | None:
-    return day_of(date) or str(date) or None
+    return day_of(date) or screened(str(date)) or None

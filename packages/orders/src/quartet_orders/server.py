@@ -37,7 +37,7 @@ def create_server(settings: Settings) -> Server:
 
         return sample_shop()
 
-    @functools.lru_cache(maxsize=256)
+    @functools.lru_cache(maxsize=256)  # a Result encodes itself when built, so reuse it
     def encoded(answer: "Answer[OrderStatus]") -> Result[OrderStatus]:
         return Result(answer.structured, [answer.text])
 

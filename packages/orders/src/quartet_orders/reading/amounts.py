@@ -20,7 +20,19 @@ _WELL_FORMED = {
 }
 _THREE_DIGITS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 # A bare $ is left as it is: it could be any of twenty currencies.
-_CURRENCIES = {"€": "EUR", "£": "GBP", "US$": "USD", "C$": "CAD", "CA$": "CAD", "AU$": "AUD"}
+_CURRENCIES = {
+    "€": "EUR",
+    "EURO": "EUR",
+    "EUROS": "EUR",
+    "£": "GBP",
+    "US$": "USD",
+    "C$": "CAD",
+    "CA$": "CAD",
+    "A$": "AUD",
+    "AU$": "AUD",
+}
+_NO_CENTS = re.compile(r"(?<=\d)[.,][-–]+")  # 12,- €
+CURRENCY_IN_HEADER = re.compile(r"[ _(（\[]+([$€£]|USD|EUR|GBP|CAD|AUD|NZD|CHF)[)）\] ]*$", re.I)
 
 
 class Amount(NamedTuple):
@@ -41,7 +53,9 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 def currency_code(text: str) -> str:
     text = "".join(unicodedata.normalize("NFKC", text).split()).rstrip(".")
-    return _CURRENCIES.get(text, text.upper() if len(text) == 3 else text)
+    if len(code := text.strip("$€£")) == 3 and code.isalpha():  # $12.00 USD
+        return code.upper()
+    return _CURRENCIES.get(text.upper(), text)
 
 
 def read_amount(cell: str, mark: str | None) -> Amount:
@@ -49,6 +63,7 @@ def read_amount(cell: str, mark: str | None) -> Amount:
     if _PLAIN.fullmatch(cell):
         return Amount(cell)
     text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
+    text = _NO_CENTS.sub("", text)
     if _EXPONENT.fullmatch(text):
         return Amount(_with_cents(Decimal(text.replace(",", "."))))
     price = Price.fromstring(text)
@@ -63,7 +78,7 @@ def read_amount(cell: str, mark: str | None) -> Amount:
 
 
 def _is_currency(symbol: str, price: Price) -> bool:
-    return symbol in _CURRENCIES or symbol.strip("$€£.") == price.currency
+    return symbol.upper() in _CURRENCIES or symbol.strip("$€£.") == price.currency
 
 
 def _number(digits: str, mark: str | None, symbol: str) -> Decimal:

@@ -2,13 +2,29 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from itertools import islice
 
 MAX_CELL = 500  # characters kept of any one value
-_BLANKS = dict.fromkeys(("-", "--", "n/a", "N/A", "#N/A", "null", "NULL", "None"), "")
+_PLACEHOLDERS = "-|--|–|—|n/a|N/A|#N/A|null|NULL|None|NaT|0000-00-00|0000-00-00 00:00:00"
+_BLANKS = dict.fromkeys(_PLACEHOLDERS.split("|"), "")
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\ufeff]")
 _BREAKS = re.compile(r"\r\n|[^\S ]")
 _ODD_EDGE = re.compile(r"\|(?:[ =']|(?<= \|))")
+_PIECE = 20_000  # cells
+
+
+def in_pieces(cells: list[str]) -> Iterator[list[str]]:
+    """One built-in call on a million cells would hold Python's lock, and stall every request."""
+    return (cells[start : start + _PIECE] for start in range(0, len(cells), _PIECE))
+
+
+def drained(cells: list[str]) -> Iterator[list[str]]:
+    """Like `in_pieces`, but emptying the list, so that its memory is freed a piece at a time."""
+    cells.reverse()  # only the end of a list is cheap to remove
+    while cells:
+        yield cells[-_PIECE:][::-1]
+        del cells[-_PIECE:]
 
 
 class Tidier:

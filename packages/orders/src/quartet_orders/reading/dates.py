@@ -8,7 +8,6 @@ import functools
 import re
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
-from operator import itemgetter
 
 from dateutil import parser  # type: ignore[import-untyped]
 
@@ -19,7 +18,7 @@ Evidence = set[tuple[str, bool]]
 
 _NUMERIC = re.compile(r"(?<![\d./-])(\d\d?)[./ -] ?(\d\d?)[./ -] ?(\d{4}|\d\d)(?![\d:])")
 _CLOCK = re.compile(
-    r"(?:T|,? (?:at )?)(\d\d?)(:\d\d)(:\d\d)?(?:\.\d+)?(?: ?([ap])\.?m\.?)?"
+    r"(?:T|,? (?:at )?)(\d\d?)(:\d\d|(?= ?[ap]m\b))(:\d\d)?(?:\.\d+)?(?: ?([ap])\.?m\.?)?"
     r"(?: ?(?:Z|UTC|Uhr|[A-Z]{2,3}T))?(?: ?[+-]\d\d:?\d\d)?",
     re.I | re.A,
 )
@@ -28,7 +27,7 @@ _ISO_DAY = re.compile(r"(?:19|20)\d\d-?\d\d-?\d\d")
 _YEAR_FIRST = re.compile(r"\d{4}[./-]\d\d?[./-]\d\d?")
 _NAMED_MONTH = re.compile(
     r"(?:[a-z]{3,9},? )?"  # the weekday
-    r"(?:\d\d?(?:st|nd|rd|th)?[ ./-]*[a-z]{3,9}[ .,/-]*(?:\d{4}|\d\d)"  # 10-Dez-25
+    r"(?:\d\d?(?:st|nd|rd|th)?(?: of)?[ ./-]*[a-z]{3,9}[ .,/-]*(?:\d{4}|\d\d)"  # 10-Dez-25
     r"|[a-z]{3,9}[ ./-]+\d\d?(?:st|nd|rd|th)?[ .,/-]+\d{4}"  # Sep 8, 2026
     r"|[a-z]{3}-\d\d-\d\d)"  # Sep-08-26
 )
@@ -37,12 +36,15 @@ _GERMAN_MONTHS = {"mär": "mar", "mrz": "mar", "mai": "may", "okt": "oct", "dez"
 _MONTH = re.compile(r"\b(jan|feb|mär|mrz|mai|jun|jul|okt|dez)(?:uar|ruar|z|i|ober|ember)?\b")
 
 
-def is_iso(cells: Iterable[str]) -> bool:
-    """Whether a column needs no reading, as is usual. Only its distinct hours are looked at."""
-    starts = set(map(itemgetter(slice(len("2026-09-01 10:"))), cells)) - {""}
+def is_iso(cells: list[str]) -> bool:
+    """Whether dates need no reading, as is usual. Only their distinct hours are looked at."""
+    if max(map(len, cells), default=0) > len("2026-09-01T10:15:00.123456+02:00"):
+        return False
+    starts = {cell[:14] for cell in cells if cell}  # as far as "2026-09-01 10:"
     if not all(map(_ISO_START.fullmatch, starts)):
         return False
-    return all(type(_read_day(day, None)) is str for day in {start[:10] for start in starts})
+    days = {start[:10] for start in starts}
+    return not any(isinstance(_read_day(day, None), AsWritten) for day in days)
 
 
 def evidence_in(cells: Iterable[str]) -> Evidence:
@@ -93,7 +95,8 @@ def _split(cell: str) -> tuple[str, str]:
     hour = int(clock[1])
     if clock[4]:
         hour = hour % 12 + (12 if clock[4] in "pP" else 0)
-    return cell[: clock.start()] + cell[clock.end() :], f" {hour:02}{clock[2]}{clock[3] or ':00'}"
+    time = f" {hour:02}{clock[2] or ':00'}{clock[3] or ':00'}"
+    return cell[: clock.start()] + cell[clock.end() :], time
 
 
 def _read_day(text: str, day_first: bool | None) -> str:

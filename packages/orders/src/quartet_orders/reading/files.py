@@ -1,7 +1,8 @@
 """One file, read from end to end into its exports."""
 
-from collections.abc import Sequence
-from contextlib import closing
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,19 @@ class Contents(NamedTuple):
     cut: Problem | None = None
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes no cycles, and each search for them would walk every cell while calls wait."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read_file(path: Path, name: str, saved: float, layouts: Sequence[Layout]) -> Contents:
     exports: list[Export] = []
     unknown: list[tuple[str, UnknownLayout]] = []

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from quartet_orders.records import Layout, Row
+from quartet_orders.reading.amounts import CURRENCY_IN_HEADER
+from quartet_orders.records import Layout, Row, bare_word
 from quartet_orders.results import OrderError
-from quartet_orders.statuses import bare_word
 
 BUILT_IN = Path(__file__).with_name("layouts.toml")
 # What a layout may name: a row's own fields, and those that `rows` folds into them.
@@ -93,4 +93,4 @@ def _names(layout: Layout, field: str) -> list[str]:
 
 
 def _bare_name(name: str) -> str:
-    return bare_word(name[:100].replace("#", "number"))
+    return bare_word(CURRENCY_IN_HEADER.sub("", name[:100]).replace("#", "number"))

@@ -4,19 +4,20 @@ import functools
 import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from itertools import repeat
+from itertools import chain, repeat
 
 from quartet_orders.reading.amounts import (
+    CURRENCY_IN_HEADER,
     are_plain,
     currency_code,
     decimal_mark,
     read_amount,
     read_quantity,
 )
+from quartet_orders.reading.cells import drained, in_pieces
 from quartet_orders.reading.dates import evidence_in, is_iso, read_dates
 from quartet_orders.reading.table import Table
-from quartet_orders.records import AsWritten, NotADate, Problem, Row, order_key
-from quartet_orders.statuses import bare_word
+from quartet_orders.records import AsWritten, NotADate, Problem, Row, bare_word, counted, order_key
 
 _MONEY = ("total", "refunded", "line_price", "charge", "discount")
 _UNSETTLED = "could be day first or month first"
@@ -29,14 +30,23 @@ def rows_of(table: Table) -> Iterator[Row]:
     _read_dates(table)
     _read_numbers(table)
     _fold_helper_columns(table.columns)
-    # As tuples, because the cycle collector would walk lists again and again as orders pile up.
-    columns = [tuple(table.columns.pop(f, ())) or repeat("") for f in Row.__struct_fields__[1:]]
+    columns = [
+        chain.from_iterable(drained(table.columns[field])) if field in table.columns else repeat("")
+        for field in Row.__struct_fields__[1:]
+    ]
     rows = map(Row, table.lines, *columns)
     return _with_numbered_items(rows, table) if "item 1" in table.columns else rows
 
 
 def _fields(table: Table, *kinds: str) -> list[str]:
     return [field for field in table.columns if field.split()[0] in kinds]
+
+
+def _distinct(*columns: list[str]) -> set[str]:
+    cells: set[str] = set()
+    for piece in chain.from_iterable(map(in_pieces, columns)):
+        cells.update(piece)
+    return cells - {""}
 
 
 def _report(table: Table, index: int, cause: str) -> None:
@@ -46,7 +56,7 @@ def _report(table: Table, index: int, cause: str) -> None:
 
 def _read_dates(table: Table) -> None:
     dated = (field for field in table.columns if field.endswith(("_on", "_delivery")))
-    fields = [field for field in dated if not is_iso(table.columns[field])]
+    fields = [field for field in dated if not all(map(is_iso, in_pieces(table.columns[field])))]
     evidence = {field: evidence_in(table.columns[field]) for field in fields}
     in_file = {each for found in evidence.values() for each in found}
     for field in fields:
@@ -56,16 +66,18 @@ def _read_dates(table: Table) -> None:
         for kind, doubt in ((NotADate, "is not a full date"), (AsWritten, _UNSETTLED)):
             if (count := kinds.count(kind)) and field != "paid_on":
                 line = table.lines[kinds.index(kind)]
-                where = f"here and on {count - 1} more rows" if count > 1 else "here"
+                where = f"here and on {counted(count - 1, 'more row')}" if count > 1 else "here"
                 cause = f'"{table.name_of(field)}" {doubt} {where}, so it is shown as written.'
                 table.problems.append(Problem(table.file, cause, line))
 
 
 def _read_numbers(table: Table) -> None:
     columns, money = table.columns, _fields(table, *_MONEY)
-    amounts = set().union(*(columns[field] for field in money))
+    amounts = _distinct(*(columns[field] for field in money))
     plain = are_plain(amounts)
-    mark = table.layout.decimal_mark or ("." if plain and any(amounts) else decimal_mark(amounts))
+    mark = table.layout.decimal_mark or ("." if plain and amounts else decimal_mark(amounts))
+    if table.is_workbook and mark == ",":  # its number cells have a point, whatever was typed
+        mark = None
     read_money = functools.cache(lambda cell: read_amount(cell, mark))
     totals = columns.get("total", [])
     if not plain:
@@ -75,17 +87,28 @@ def _read_numbers(table: Table) -> None:
         _convert(table, field, lambda cell: read_quantity(cell, mark))
     if "currency" in columns:
         _convert(table, "currency", currency_code)
-    elif totals:
+    if totals and not (plain and "currency" in columns):
         pairs = zip(totals, columns["total"], strict=True)
-        columns["currency"] = [read and read_money(cell).currency for cell, read in pairs]
+        _settle_currency(table, [read and read_money(cell).currency for cell, read in pairs])
     if "line_price" in columns:
         _add_up_lines(table)
+
+
+def _settle_currency(table: Table, beside_totals: list[str]) -> None:
+    """A total's own code or €, else the currency column, else the header, else a bare $ or kr."""
+    in_header = CURRENCY_IN_HEADER.search(table.name_of("total"))
+    usual = currency_code(in_header[1]) if in_header else ""
+    named = table.columns.get("currency", repeat(""))
+    table.columns["currency"] = [
+        own if len(own) == 3 and own.isalpha() else column or usual or own
+        for own, column in zip(beside_totals, named, strict=False)
+    ]
 
 
 def _convert(table: Table, field: str, read: Callable[[str], str]) -> None:
     cells = table.columns[field]
     values, failures = {"": ""}, {}
-    for cell in set(cells) - {""}:
+    for cell in _distinct(cells):
         try:
             values[cell] = read(cell)
         except ValueError as error:
@@ -93,7 +116,7 @@ def _convert(table: Table, field: str, read: Callable[[str], str]) -> None:
     for index, cell in enumerate(cells if failures else ()):
         if cell in failures:
             _report(table, index, f'"{table.name_of(field)}" {failures[cell]}, so it is left out.')
-    table.columns[field] = list(map(values.__getitem__, cells))
+    table.columns[field] = [values[cell] for cell in cells]
 
 
 def _add_up_lines(table: Table) -> None:

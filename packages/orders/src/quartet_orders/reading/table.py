@@ -19,8 +19,13 @@ _FOOTER = re.compile(
     r"|\s*(record\(s\) downloaded|seller id ?:|verkaufsprotokoll\(e\)|verkäufer.{0,20}:|```)",
     re.I,
 )
-_REMARK = re.compile(r"\W*[^\W\d]{2,}\W*\s\S")  # "Exported on 3 September", alone in its row
-_PRIVATE = re.compile("add?ress|street|stra[sß]|phone|mobile|telefon", re.I)
+# Alone in its row, "Exported on 3 September" or the heading "September" is no order.
+_REMARK = re.compile(r"\W*[^\W\d]{2,}\W*\s\S|\W*[^\W\d]{3,}\W*$")
+_PRIVATE = re.compile(
+    r"add?r|street|stra[sß]|(ship|deliver|post|send).?to|city|zip|post.?code|contact"
+    r"|phone|mobile|\btel|\bcell|whatsapp",
+    re.I,
+)
 _CUT = "the file stops in the middle of this row. If it is complete, add a line break at its end."
 
 
@@ -39,6 +44,7 @@ class UnknownLayout(OrderError):
 class Table:
     def __init__(self, sheet: Sheet, file: str, layouts: Sequence[Layout]) -> None:
         self.file = file
+        self.is_workbook = sheet.name is not None
         self.header, (self.layout, self.positions, _) = _find_header(sheet, layouts)
         self.columns: dict[str, list[str]] = {field: [] for field in self.positions}
         self.lines = array("L")
@@ -51,6 +57,7 @@ class Table:
             _PRIVATE.search(h) for n, h in enumerate(self.header) if n not in read
         )
         self._first_length = 0
+        self._report_unread_tracking()
         # The spare column makes itemgetter return a tuple even for a layout of one column.
         pick, tidy = itemgetter(*self.positions.values(), 0), Tidier()
         rows, step = map(pick, self._fitting(sheet)), len(self.positions) + 1
@@ -61,6 +68,13 @@ class Table:
 
     def name_of(self, field: str) -> str:
         return self.header[self.positions[field]].strip()
+
+    def _report_unread_tracking(self) -> None:
+        """Otherwise answers would say, for no visible reason, that no number is on file."""
+        names = (name.strip()[:50] for name in self.header if "track" in name.lower())
+        if "tracking_number" not in self.positions and (name := next(names, None)):
+            cause = f'the column "{name}" is not read. Name it tracking_number, or use --layout.'
+            self.problems.append(Problem(self.file, cause))
 
     def _fitting(self, sheet: Sheet) -> Iterator[list[str]]:
         width, number_at = len(self.header), self.positions["order_id"]

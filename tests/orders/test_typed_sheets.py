@@ -1,0 +1,128 @@
+"""Sheets that a support desk keeps by hand: its own headers, words, remarks and habits."""
+
+import msgspec
+import pytest
+
+from quartet_orders.listing import Query, find_orders
+from quartet_orders.results import OrderNotFound
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Order Ref,Client,Date Ordered,Delivery Status,Sent Via,Tracking #,Est. Delivery,Total (£)",
+        "Invoice No.,Full Name,Date,Status,Shipping Company,Tracking Ref,ETA,Amount GBP",
+    ],
+)
+def test_other_names_for_the_columns(desk, header):
+    order = desk.drop(f"{header}\n1,Ada,14/9/26,Sent,UPS,1Z1,16 Sept 2026,12.50\n").order("1")
+    assert (order.customer, order.status, order.carrier) == ("Ada", "shipped", "UPS")
+    assert (order.ordered_on, order.expected_delivery) == ("2026-09-14", "2026-09-16")
+    assert (order.tracking_number, order.total, order.currency) == ("1Z1", "12.50", "GBP")
+
+
+def test_a_tracking_column_that_is_not_read_is_named(desk):
+    desk.drop("order_id,status,Track & Trace\n1,shipped,1Z1\n")
+    assert 'the column "Track & Trace" is not read' in desk.problems()[0]
+
+
+def test_an_order_without_a_parcel_is_found_in_a_sheet_without_statuses(desk):
+    desk.drop("Order,Customer,Tracking\n1,Ada,1Z1\n2,Ben,\n")
+    assert (desk.order("2").customer, desk.order("2").status) == ("Ben", "unknown")
+
+
+@pytest.mark.parametrize(
+    ("cells", "status"),
+    [
+        ("Shipped ✅,,", "shipped"),
+        ("wc-on-hold,,", "on_hold"),
+        ("Not yet shipped,,", "processing"),
+        ("Shipped?,,", "unknown"),
+        ("❌,2026-09-01,", "unknown"),
+        (",2026-09-01,", "shipped"),
+        (",2099-09-01,", "unknown"),
+        ("shipped,2026-09-01,2026-09-03", "delivered"),
+        ("shipped,2026-09-01,2099-09-03", "shipped"),
+        (",0000-00-00,", "unknown"),
+    ],
+)
+def test_words_and_dates_claim_only_what_has_happened(desk, cells, status):
+    desk.drop(f"order_id,status,date_shipped,date_delivered\n1,{cells}\n")
+    assert desk.order("1").status == status
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_row_for_each_update_is_a_history(desk, step):
+    rows = ["1,paid,2026-09-01,Mug,", "1,shipped,2026-09-02,Mug,1Z1", "1,refunded,2026-09-09,,"]
+    desk.drop("order_id,status,updated,item,tracking\n" + "\n".join(rows[::step]) + "\n")
+    order = desk.order("1Z1")
+    assert (order.status, len(order.items), order.notes) == ("refunded", 1, None)
+
+
+def test_undated_rows_that_contradict_each_other_are_both_quoted(desk):
+    order = desk.drop("order_id,status\n1,paid\n1,cancelled\n").order("1")
+    assert (order.status, order.shop_status) == ("unknown", "paid, cancelled")
+
+
+def test_a_space_between_digits_makes_another_order(desk):
+    desk.drop("order_id,status\n26 1,packed\n2 61,shipped\nNo. 5,packed\nSH-7,packed\n")
+    assert [desk.order(n).status for n in ("26 1", "2 61")] == ["packed", "shipped"]
+    assert [desk.order(n).order_id for n in ("order#5", "sh – 7")] == ["No. 5", "SH-7"]
+    with pytest.raises(OrderNotFound):
+        desk.order("261")
+
+
+def test_an_id_that_is_another_orders_number_shows_both(desk):
+    desk.drop("order_id,order_number,status\n5,6,packed\n6,7,shipped\n")
+    assert [order.status for order in desk.order("6").matches] == ["shipped", "packed"]
+    assert desk.order("7").order_id == "6"
+
+
+def test_numbers_with_the_same_digits_are_offered_but_never_answered(desk):
+    desk.drop("order_id,status\nSH-1042,packed\n001042,packed\n10420,packed\n")
+    with pytest.raises(OrderNotFound, match=r"same digits: SH-1042, 001042\. Ask"):
+        desk.order("1042")
+
+
+@pytest.mark.parametrize(
+    "column", ["customer", "email", "status", "payment", "eta", "carrier", "service", "total"]
+)
+@pytest.mark.parametrize(
+    "secret",
+    [
+        *("(555) 010-0100", "+44 7700 900123", "555.010.0100", "Tel:5550100", "555-0100"),
+        *("Lee/07700 900123", "Lee-07700 900123", "06 39 98 0100", "06.39.98.01.0100"),
+        *("12 Example Street, Testville", "Beispielstraße 5, Testville", "PO Box 12 Testville"),
+    ],
+)
+def test_contact_details_typed_into_another_column_are_not_shown(desk, column, secret):
+    desk.drop(f'order_id,{column},status,tracking\n1,"Ada\n{secret}",packed,1Z1\n')
+    page = find_orders(desk.sources.read(), Query(), None)
+    shown = msgspec.json.encode([desk.order("1"), page, desk.problems()]).decode()
+    assert not any(part in shown for part in ("0100", "900123", "Testville", "Example", "Beispiel"))
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [
+        ("customer", "Century 21 Realty"),
+        ("customer", "Example, Ada"),
+        ("email", "12345678@example.com"),
+        ("email", "ada.1234567@example.com"),
+        ("carrier", "Royal Mail Tracked 48 Large Letter"),
+        ("expected_delivery", "14.09.2026 - 18.09.2026"),
+        ("expected_delivery", "14-09-26 or later"),
+        ("expected_delivery", "03.04.26"),
+        ("expected_delivery", "03 04 2026"),
+        ("expected_delivery", "03.04.2026 10:15"),
+        ("expected_delivery", "2026-09-14 10:00 - 2026-09-18 10:00"),
+    ],
+)
+def test_other_digits_are_shown(desk, column, cell):
+    assert getattr(desk.column(column, cell)[0], column) == cell
+
+
+@pytest.mark.parametrize("private", ["Ship To", "Tel", "Contact"])
+def test_a_slipped_row_is_skipped_whatever_its_private_column_is_called(desk, private):
+    desk.drop(f"order_id,status,{private},item\n1,packed,,Mug\n2,packed,9,Example St,\n")
+    assert desk.numbers() == ["1"]

@@ -1,0 +1,51 @@
+"""XLSX and XLS files, whose cells are dates and numbers as well as text."""
+
+from datetime import datetime
+
+import pytest
+
+from tests.orders.exports import save_old_workbook, save_workbook
+
+HEADER = ["order_id", "status", "order_date", "total", "carrier", "tracking_number"]
+
+
+@pytest.fixture(
+    params=[("a.xlsx", save_workbook), ("a.xls", save_old_workbook)], ids=["new", "old"]
+)
+def drop_book(request, desk):
+    name, write = request.param
+    desk.folder.mkdir()
+    return lambda **sheets: write(desk.folder / name, **sheets).name
+
+
+def test_dates_and_numbers(desk, drop_book):
+    rows = [
+        [1042, "shipped", datetime(2026, 4, 3, 10, 15), 0.1 + 0.2, "FedEx", 123456789012],
+        [1043, "shipped", "", 29, "USPS", 9400110000000000000011],
+    ]
+    name = drop_book(Notes=[["hello"]], Orders=[["Title"], HEADER, *rows])
+    order = desk.order("1042")
+    assert (order.order_id, order.ordered_on, order.total) == ("1042", "2026-04-03", "0.30")
+    assert order.tracking_number == "123456789012"
+    assert desk.order("1043").parcels[0].tracking_damaged
+    assert desk.problems()[0].startswith(f"{name} [Orders], line 4: the tracking number")
+    assert desk.problems()[1].startswith(f"{name} [Notes]: unknown layout")
+
+
+def test_orders_and_labels_on_several_sheets(desk, drop_book):
+    name = drop_book(
+        Open=[HEADER[:2], [1, "packed"], [2, "packed"]],
+        Done=[HEADER[:2], [2, "shipped"]],
+        Labels=[["order_id", "tracking_number"], [2, "1Z2"]],
+    )
+    assert (desk.order("1").status, desk.order("1Z2").source) == ("packed", f"{name} [Done]")
+
+
+def test_a_table_further_down_keeps_its_line_numbers(desk, drop_book):
+    drop_book(Orders=[[], [], HEADER[:4], [1, "packed", "", "lots"]])
+    assert ", line 4: " in desk.problems()[0]
+
+
+def test_typed_decimal_commas_do_not_make_thousands_of_a_number_cell(desk, drop_book):
+    drop_book(Orders=[HEADER[:4], [1, "packed", "", 12.345], [2, "packed", "", "5,50"]])
+    assert [desk.order(n).total for n in "12"] == [None, "5.50"]
