@@ -29,9 +29,9 @@ def listening(command, env=None, address="0"):
         [*command, "--http", address], env=os.environ | (env or {}), stderr=subprocess.PIPE
     ) as process:
         try:
-            announcement = process.stderr.readline().decode()
-            assert " is listening at " in announcement, announcement
-            process.url = announcement.split()[-1]
+            process.announcement = process.stderr.readline().decode()
+            assert " is listening at " in process.announcement, process.announcement
+            process.url = process.announcement.split()[-1]
             yield process
         finally:
             process.terminate()
