@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+
+import msgspec
 
 from quartet_mcp.errors import INVALID_PARAMS, ProtocolError
 from quartet_mcp.jsonrpc import Json
@@ -12,8 +13,7 @@ MAX_WATCHED_URIS = 1000
 MAX_WATCHED_CHARACTERS = 250_000
 
 
-@dataclass(eq=False)
-class Subscriber:
+class Subscriber(msgspec.Struct, eq=False):
     notify: Callable[[str, Json], None]
     lists: frozenset[str] = frozenset()
     uris: frozenset[str] = frozenset()

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import functools
 import inspect
 import sys
 from collections.abc import Callable, Mapping
@@ -17,6 +18,14 @@ from quartet_mcp.server import Errors, Server
 from quartet_mcp.settings import BadSetting, Option, Serving
 
 S = TypeVar("S", bound=msgspec.Struct)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **texts: Any) -> None:
+        # Left to measure the terminal, argparse would import shutil at every launch.
+        fixed_width = functools.partial(argparse.HelpFormatter, width=80)
+        # A flag that is not given stays out of the result, so that its variable can count.
+        super().__init__(**texts, formatter_class=fixed_width, argument_default=argparse.SUPPRESS)
 
 
 def main(
@@ -69,11 +78,10 @@ def _parser(
     name: str, version: str, own: list[Option], commands: Mapping[str, Function]
 ) -> argparse.ArgumentParser:
     common = settings.options(Serving, name)
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog=name,
         description="An MCP server. A host launches it and talks to it on stdin and stdout.",
         epilog=_about_the_environment([*own, *common]),
-        argument_default=argparse.SUPPRESS,
     )
     parser.add_argument("--version", action="version", version=f"{name} {version}")
     _add_flags(parser, [*own, *common])
@@ -81,9 +89,7 @@ def _parser(
         subcommands = parser.add_subparsers(title="commands", metavar="COMMAND")
         for word, command in commands.items():
             summary, notes = read_docstring(command)
-            subparser = subcommands.add_parser(
-                word, help=summary, description=summary, argument_default=argparse.SUPPRESS
-            )
+            subparser = subcommands.add_parser(word, help=summary, description=summary)
             subparser.set_defaults(command=command)
             _add_flags(subparser, own)
             for parameter in _parameters(command):
