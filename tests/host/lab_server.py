@@ -57,6 +57,12 @@ async def fail() -> str:
 
 
 @server.tool()
+async def spill() -> str:
+    """Have a bug."""
+    raise RuntimeError(f"spilt {os.environ['LAB_KEY']}")
+
+
+@server.tool()
 async def die() -> str:
     """Crash mid-call."""
     os.write(2, b"the fuse blew\n")

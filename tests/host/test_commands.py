@@ -34,7 +34,7 @@ def test_the_tour_shows_each_kind_of_thing_and_leaves_nothing_behind(home, monke
 def test_the_live_tour_has_the_users_keys_but_not_their_notes(monkeypatch, tmp_path):
     monkeypatch.setenv("BRAVE_API_KEY", "sample")
     monkeypatch.setenv("QUARTET_NOTES_DB", "mine.db")
-    weather, _, web, notes = tour_entries(tmp_path, live=True)
+    weather, _, web, notes, *_ = tour_entries(tmp_path, live=True)
     assert weather.command[1:] == web.command[1:] == []
     assert web.env["BRAVE_API_KEY"] == "sample"
     assert (notes.command[1:], notes.env) == (["--db", str(tmp_path / "notes.db")], {})
@@ -75,6 +75,19 @@ def test_list_shows_what_works_and_why_the_rest_does_not():
     assert "Could not start broken" in run.stderr
     assert "no database" in run.stderr
     assert not {"\x1b", "\x07"} & set(run.stdout + run.stderr)
+
+
+def test_a_bugs_traceback_is_shown_once_and_without_keys():
+    config = write_config(lab=lab(env={"LAB_KEY": "sample-secret"}))
+    run = quartet("call", "spill", "--config", config)
+    assert run.stderr.count("RuntimeError: spilt [hidden]") == 1
+    assert quartet("call", "die", "--wire", "--config", config).stderr.count("the fuse blew") == 1
+
+
+def test_wire_shows_the_servers_log_too():
+    config = write_config(lab=lab(env={"LAB_LOG_LEVEL": "debug"}))
+    assert "tools/call whoami" in quartet("call", "whoami", "--wire", "--config", config).stderr
+    assert quartet("call", "whoami", "--config", config).stderr == ""
 
 
 def test_a_tool_error_goes_to_stderr_with_exit_code_1():

@@ -62,7 +62,7 @@ def entry_in(path, server):
 def test_all_four_are_installed_and_then_answer(home):
     run = quartet("install", "claude-desktop", "--demo", "--timeout", "9")
     assert run.returncode == 0, run.stderr
-    assert run.stdout.count("answers with") == 4
+    assert run.stdout.count("answers with") == len(own_servers.NAMES)
     path = APPS["claude-desktop"].user_file()
     assert path.is_relative_to(home)
     written = json.loads(path.read_text(encoding="utf-8"))["mcpServers"]

@@ -133,6 +133,8 @@ def test_mistakes_in_a_definition_are_named_at_once():
         server.tool()(described)
     with pytest.raises(ValueError, match="simple variables"):
         server.resource("s://{+path}")(plain)
+    with pytest.raises(TypeError, match=r"plain takes \[\], but would be given \['name'\]"):
+        server.resource("s://{name}")(plain)
     server.tool()(plain)
     with pytest.raises(ValueError, match="twice"):
         server.tool()(plain)

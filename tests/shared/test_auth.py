@@ -46,6 +46,8 @@ async def test_a_static_token(server):
         assert (in_query.status_code, in_query.headers["www-authenticate"]) == (401, "Bearer")
     with pytest.raises(BadSetting, match="16 characters"):
         App(server, Serving(token=token[1:]))
+    with pytest.raises(BadSetting, match="not both"):
+        App(server, Serving(token=token, public_url=RESOURCE, oauth_issuer="https://login.example"))
 
 
 async def test_the_challenge_leads_to_the_issuer(http, issuer):

@@ -3,9 +3,10 @@
 import asyncio
 import json
 
+import msgspec
 import pytest
 
-from quartet_mcp import ProtocolError, Server, expand_uri
+from quartet_mcp import NotFound, ProtocolError, Server, expand_uri
 from quartet_mcp.catalog import PAGE_SIZE
 from quartet_mcp.changes import MAX_WATCHED_URIS
 from quartet_mcp.client import Client
@@ -143,3 +144,40 @@ async def test_background_work_and_clean_up_follow_the_servers_life(server):
     async with Client(InProcess(server)):
         assert server.events == []
     assert server.events == ["stopped", "closed"]
+
+
+class Item(msgspec.Struct):
+    name: str
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(3, "3"), (False, "false"), ({"a": 1.5}, '{"a":1.5}'), ([Item("é")], '[{"name":"é"}]')],
+)
+async def test_plain_data_is_returned_as_json(value, text):
+    server = Server("plain", version="1")
+
+    async def give():
+        return value
+
+    server.tool()(server.resource("plain://value")(give))
+    async with Client(InProcess(server)) as client:
+        assert text_of(await client.call_tool("give")) == text
+        assert (await client.read_resource("plain://value"))["contents"][0]["text"] == text
+
+
+@pytest.mark.parametrize(("version", "code"), [(VERSION, -32602), ("2025-11-25", -32002)])
+async def test_a_struct_resource_is_json_and_can_be_missing(version, code):
+    server = Server("shelf", version="1")
+
+    @server.resource("shelf://{name}")
+    async def item(name: str) -> Item:
+        if name != "salt":
+            raise NotFound(f"There is no {name}.")
+        return Item(name)
+
+    async with Client(InProcess(server), version) as client:
+        (found,) = (await client.read_resource("shelf://salt"))["contents"]
+        with pytest.raises(ProtocolError, match="no sugar") as raised:
+            await client.read_resource("shelf://sugar")
+    assert (found["mimeType"], raised.value.code) == ("application/json", code)

@@ -17,7 +17,7 @@ from quartet_mcp.jsonrpc import Json
 from quartet_mcp.links import Link, Subprocess
 
 T = TypeVar("T")
-_STDERR_LINES = 20
+_STDERR_LINES = 40
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,7 @@ class Connection:
         self._process: Subprocess | None = None
         self._running = contextlib.AsyncExitStack()
         self._starting = asyncio.Lock()
+        self._stderr_shown = ""
         self._requests = 0
         self._questions: set[asyncio.Future[Json]] = set()
 
@@ -114,6 +115,11 @@ class Connection:
     async def stop(self) -> None:
         self._client = None
         await self._running.aclose()
+
+    def unseen_stderr(self) -> str:
+        """The end of its log, unless an error has quoted that already."""
+        shown, quoted = self._stderr_shown, self._last_words()
+        return "" if quoted == shown else self._entry.without_secrets(quoted)
 
     async def _introduce(self, client: Client) -> None:
         listed = await client.list_tools()
@@ -156,7 +162,8 @@ class Connection:
     def _last_words(self) -> str:
         lines = self._process.stderr.strip().splitlines() if self._process else []
         quoted = "".join(f"\n  | {line}" for line in lines[-_STDERR_LINES:])
-        return f"\nIts stderr:{quoted}" if quoted else ""
+        self._stderr_shown = f"\nIts stderr:{quoted}" if quoted else ""
+        return self._stderr_shown
 
     def _failed(self, cause: str) -> HostError:
         return HostError(f"{self.name}: {self._entry.without_secrets(cause)}")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 NAME = "quartet-orders"
 ORDER_URI = "orders://order/{order_id}"
-Typed = Annotated[str, Meta(max_length=200)]
+ShortText = Annotated[str, Meta(max_length=200)]
 
 
 def create_server(settings: Settings) -> Server:
@@ -51,7 +51,7 @@ def create_server(settings: Settings) -> Server:
             await shop().read_ahead()
 
     @server.tool(read_only=True, open_world=False, title="Order status")
-    async def get_order_status(order_id: Typed) -> Result[OrderStatus]:
+    async def get_order_status(order_id: ShortText) -> Result[OrderStatus]:
         """Look up one order: its status, carrier, tracking, expected delivery, items and total.
 
         Args:
@@ -61,11 +61,11 @@ def create_server(settings: Settings) -> Server:
 
     @server.tool(read_only=True, open_world=False, title="Find orders")
     async def find_orders(
-        customer: Typed | None = None,
+        customer: ShortText | None = None,
         status: Status | None = None,
         since: date | None = None,
         until: date | None = None,
-        cursor: Typed | None = None,
+        cursor: ShortText | None = None,
     ) -> Result[OrderPage]:
         """List orders, newest first, 20 at a time. All filters are optional.
 
@@ -85,12 +85,12 @@ def create_server(settings: Settings) -> Server:
         return await shop().summary()
 
     @server.resource(ORDER_URI, mime_type="application/json", complete={"order_id": order_numbers})
-    async def order(order_id: Typed) -> OrderStatus:
+    async def order(order_id: ShortText) -> OrderStatus:
         """One order, by its number or a tracking number."""
         return (await shop().look_up(order_id)).structured
 
     @server.prompt(title="Reply to a customer", complete={"order_id": order_numbers})
-    async def customer_reply(order_id: Typed) -> list[Content]:
+    async def customer_reply(order_id: ShortText) -> list[Content]:
         """Draft an answer to "where is my order?".
 
         Args:

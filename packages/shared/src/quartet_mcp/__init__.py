@@ -2,7 +2,7 @@
 
 from quartet_mcp.content import Audio, Content, EmbeddedResource, Image, ResourceLink, Result, Text
 from quartet_mcp.context import Context
-from quartet_mcp.errors import ProtocolError, ToolError
+from quartet_mcp.errors import NotFound, ProtocolError, ToolError
 from quartet_mcp.server import Server
 from quartet_mcp.uri_template import expand_uri
 
@@ -13,6 +13,7 @@ __all__ = [
     "Context",
     "EmbeddedResource",
     "Image",
+    "NotFound",
     "ProtocolError",
     "ResourceLink",
     "Result",

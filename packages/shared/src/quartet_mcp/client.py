@@ -1,7 +1,6 @@
 """The other end of the wire: finding the era, following pages and playing question rounds."""
 
 import asyncio
-import contextlib
 import itertools
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Self
@@ -122,9 +121,13 @@ class Client:
         await asyncio.wait(
             [listening, accepted], timeout=self._timeout, return_when="FIRST_COMPLETED"
         )
-        if accepted.cancel():
-            listening.cancel()
-            raise listening.result() if listening.done() else TimeoutError("No acknowledgement")
+        if accepted.done():
+            return
+        accepted.cancel()
+        if listening.done():
+            raise listening.result()
+        listening.cancel()
+        raise TimeoutError("The server did not acknowledge the subscription")
 
     async def request(self, method: str, params: Json | None = None) -> Json:
         """Send any request, and answer the server's questions until it has a result."""
@@ -154,12 +157,16 @@ class Client:
             return None
         is_probe = self.version is None
         timeout = min(_SECONDS_TO_PROBE, self._timeout) if is_probe else self._timeout
-        with contextlib.suppress(*(ProtocolError, TimeoutError) if is_probe else ()):
+        try:
             found = await self._requester.call("server/discover", self._with_meta({}), timeout)
-            if not is_probe or revision.VERSION in found.get("supportedVersions", ()):
-                identity = found.get("_meta", {}).get(revision.SERVER_INFO)
-                return found | {"protocolVersion": revision.VERSION, "serverInfo": identity}
-        return None
+        except (ProtocolError, TimeoutError):
+            if is_probe:
+                return None
+            raise
+        if is_probe and revision.VERSION not in found.get("supportedVersions", ()):
+            return None
+        identity = found.get("_meta", {}).get(revision.SERVER_INFO)
+        return found | {"protocolVersion": revision.VERSION, "serverInfo": identity}
 
     async def _listen(self, wanted: Json) -> Exception:
         """Hold a subscription open, and return why it ended."""

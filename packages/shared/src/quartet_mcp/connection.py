@@ -7,8 +7,6 @@ import asyncio
 import logging
 from typing import Any
 
-import msgspec
-
 from quartet_mcp import dispatch, jsonrpc
 from quartet_mcp.errors import (
     INTERNAL_ERROR,
@@ -18,12 +16,12 @@ from quartet_mcp.errors import (
     ProtocolError,
 )
 from quartet_mcp.jsonrpc import Json, Message, RequestId, Send, failure, success
+from quartet_mcp.legacy.batch import accept_batch, is_batch
 from quartet_mcp.legacy.session import Session
 from quartet_mcp.revision import is_stateless
 from quartet_mcp.server import Server
 
 MAX_IN_FLIGHT = 1024
-MAX_BATCH = MAX_IN_FLIGHT
 BYTES_PER_SLOT = 64 * 2**10  # a large request counts as several, which bounds memory too
 
 log = logging.getLogger(__name__)
@@ -53,7 +51,7 @@ class Connection:
         self.session = Session(server, send, caller)
         self.calls: dict[RequestId, Call] = {}
         self.free_slots = MAX_IN_FLIGHT
-        self.slot_freed: asyncio.Future[None] | None = None
+        self._slot_freed: asyncio.Future[None] | None = None
         self._server = server
         self._send = send
         self._caller = caller
@@ -70,8 +68,11 @@ class Connection:
 
     def accept(self, value: Any, reply_to: Send, size: int) -> asyncio.Future[Any] | None:
         """Take a decoded message. If a reply is still to come, return what to wait for."""
-        if isinstance(value, list) and self.session.accepts_batches and 0 < len(value) <= MAX_BATCH:
-            return self._accept_batch(value, reply_to, size)
+        if is_batch(value, self.session.version):
+            return accept_batch(value, self._accept_one, reply_to, size)
+        return self._accept_one(value, reply_to, size)
+
+    def _accept_one(self, value: Any, reply_to: Send, size: int) -> asyncio.Task[None] | None:
         try:
             message = jsonrpc.as_message(value)
             if message.method and isinstance(message.id, int | str):
@@ -91,6 +92,17 @@ class Connection:
         if call and call.method != "initialize":
             self._end(call)
             call.task.cancel()
+
+    async def wait_for_slot(self) -> None:
+        """Slow a flood down rather than refuse it, for as long as requests keep finishing.
+
+        If none does, return anyway: the cancellation or answer that they wait for may be unread.
+        """
+        while self.free_slots <= 0:
+            if self._slot_freed and not self._slot_freed.done():
+                return  # none has finished since we last waited
+            self._slot_freed = self._loop.create_future()
+            await asyncio.wait([self._slot_freed], timeout=2)
 
     async def close(self, grace: float) -> None:
         """Give requests `grace` seconds to finish, then stop the rest and say so."""
@@ -124,6 +136,7 @@ class Connection:
         return call.task
 
     async def _serve(self, call: Call, params: Json) -> None:
+        log.debug("Request %r: %s %s", call.id, call.method, params.get("name", ""))
         try:
             # The era is chosen anew for each request, since a client may try both on one pipe.
             if is_stateless(params):
@@ -153,22 +166,5 @@ class Connection:
             call.is_open = False
             del self.calls[call.id]
             self.free_slots += call.slots
-            if self.slot_freed and not self.slot_freed.done():
-                self.slot_freed.set_result(None)
-
-    def _accept_batch(self, batch: list[Any], reply_to: Send, size: int) -> asyncio.Future[Any]:
-        replies: list[msgspec.Raw] = []
-
-        def collect(message: Json) -> None:
-            if "method" in message:
-                reply_to(message)
-            else:  # encoded now, so that a result that cannot be fails its own call alone
-                replies.append(msgspec.Raw(jsonrpc.encode(message)))
-
-        share = size // len(batch)
-        # An array within the array is no batch, and `None` earns it the error that it is due.
-        items = [None if isinstance(item, list) else item for item in batch]
-        tasks = [task for item in items if (task := self.accept(item, collect, share))]
-        finished = asyncio.gather(*tasks, return_exceptions=True)
-        finished.add_done_callback(lambda _: reply_to(replies) if replies else None)
-        return finished
+            if self._slot_freed and not self._slot_freed.done():
+                self._slot_freed.set_result(None)

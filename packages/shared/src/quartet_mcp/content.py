@@ -80,15 +80,16 @@ class Result(Generic[T]):
         self.wire: Json = {"content": self.content, "structuredContent": msgspec.Raw(data)}
 
 
-def as_content(returned: Content | str | Sequence[Content | str]) -> list[Content]:
-    items: Sequence[Any] = returned if isinstance(returned, list | tuple) else [returned]
+def as_content(returned: Any) -> list[Content]:
+    """Text and content stay as they are. Other data, such as a number or a dict, becomes JSON."""
+    items = returned if isinstance(returned, list | tuple) else [returned]
     content = [Text(item) if isinstance(item, str) else item for item in items]
-    if not all(isinstance(item, Content) for item in content):
-        raise TypeError(f"A handler returned {type(returned).__name__}, which is not content")
-    return content
+    if all(isinstance(item, Content) for item in content):
+        return content
+    return [Text(encode(returned).decode())]
 
 
-def to_json(value: msgspec.Struct) -> bytes:
+def to_json(value: Any) -> bytes:
     """JSON without null fields, which our schemas call optional and never nullable."""
     data = encode(value)
     return encode(_without_nulls(msgspec.json.decode(data))) if b":null" in data else data

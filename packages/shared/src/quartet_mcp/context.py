@@ -102,9 +102,9 @@ class Context(msgspec.Struct):
         return self._elicit({"message": message, "requestedSchema": schema}, about)
 
     def _elicit(self, params: Json, about: Any = None) -> Json | None:
-        key = fingerprint(["elicit", params, about])
+        key = fingerprint(["elicit", params, about])  # it needs no other name
         question = {"method": "elicitation/create", "params": params}
-        answer = self._answered({key: question}, {key: key})[key]
+        answer = self._answered({key: question}, fingerprints={key: key})[key]
         if answer.get("action") != "accept":
             return None
         return read_params(answer.get("content") or {}, Json)

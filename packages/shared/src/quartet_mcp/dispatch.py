@@ -99,7 +99,8 @@ async def answer(
         versions = {"supported": [VERSION], "requested": meta.version}
         raise ProtocolError(UNSUPPORTED_VERSION, "Unsupported protocol version", versions)
     if method == "subscriptions/listen":
-        await _listen(server, request_id, read_params(params, _Listen).notifications, send)
+        wanted = read_params(params, _Listen).notifications
+        return await _listen(server, request_id, wanted, send)
     if method not in _METHODS:
         raise ProtocolError(METHOD_NOT_FOUND, f"Method not found: {method}")
 

@@ -40,6 +40,10 @@ class ToolError(Exception):
     """The tool could not do the job. The model reads the message, so say what to try instead."""
 
 
+class NotFound(ToolError, LookupError):
+    """What a tool or a URI names does not exist. For a resource, the protocol has a code for it."""
+
+
 class InputRequired(BaseException):
     """The handler needs answers from the client, and will run again once they are in.
 

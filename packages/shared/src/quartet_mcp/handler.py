@@ -3,7 +3,7 @@
 import inspect
 import re
 import typing
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from typing import Any
 
 import msgspec
@@ -50,6 +50,12 @@ class Handler:
             return await self._function(**arguments)
         except BaseExceptionGroup as group:  # a TaskGroup wraps even a question or a ToolError
             raise _first_in(group) from None
+
+    def must_take(self, names: Collection[str]) -> None:
+        """Fail now, and not at every call, unless these arguments are known and enough."""
+        known, required = self.input_schema["properties"], self.input_schema.get("required", ())
+        if not set(required) <= set(names) <= set(known):
+            raise TypeError(f"{self.name} takes {list(known)}, but would be given {list(names)}")
 
     def output_schema(self) -> Json | None:
         """There is one if the function returns a Struct, alone or as `Result[TheStruct]`."""

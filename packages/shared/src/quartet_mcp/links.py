@@ -95,7 +95,7 @@ class Subprocess:
             )
         except OSError as error:
             culprit = error.filename or program
-            raise ConnectionError(f"Cannot start the server: {culprit}: {error.strerror}") from None
+            raise ConnectionError(f"{culprit}: {error.strerror}") from None
         self._tasks = [asyncio.create_task(self._keep_stderr())]
         self._tasks.append(asyncio.create_task(self._read(deliver, lost)))
 

@@ -17,6 +17,13 @@ class _Retry(msgspec.Struct, rename="camel"):
     request_state: str | None = None
 
 
+class _Carried(msgspec.Struct, array_like=True):
+    asked: dict[str, str]
+    """Each open question's fingerprint, by its key."""
+    answers: dict[str, Json]
+    """The answers of earlier rounds, by fingerprint."""
+
+
 class RequestState:
     """Valid for one server, caller, method and set of arguments."""
 
@@ -27,8 +34,7 @@ class RequestState:
         self._purpose = ["requestState", server, caller, method, target]
 
     def issue(self, asked: dict[str, str], answers: dict[str, Json]) -> str:
-        """`asked` maps each question's key to its fingerprint; `answers` is by fingerprint."""
-        state = [asked, answers]
+        state = _Carried(asked, answers)
         return signing.sign(self._key, state, purpose=self._purpose, lifetime=SECONDS_TO_ANSWER)
 
     def answers(self) -> tuple[dict[str, Json], dict[str, Json]]:
@@ -38,7 +44,9 @@ class RequestState:
         if retry.request_state is None:
             return {}, responses
         try:
-            asked, earlier = signing.verify(self._key, retry.request_state, purpose=self._purpose)
+            signed = signing.verify(self._key, retry.request_state, purpose=self._purpose)
         except ValueError as reason:
             raise ProtocolError(INVALID_PARAMS, f"Invalid requestState: {reason}") from None
-        return earlier | {asked[key]: responses[key] for key in asked if key in responses}, {}
+        state = _Carried(*signed)
+        fresh = {state.asked[key]: responses[key] for key in state.asked if key in responses}
+        return state.answers | fresh, {}

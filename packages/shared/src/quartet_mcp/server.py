@@ -121,7 +121,7 @@ class Server(Changes):
         self,
         uri: str,
         *,
-        mime_type: str = "text/plain",
+        mime_type: str | None = None,
         title: str | None = None,
         complete: Mapping[str, Completer] | None = None,
         listing: Listing | None = None,
@@ -130,7 +130,12 @@ class Server(Changes):
 
         def register(function: F) -> F:
             handler, template = Handler(function), UriTemplate(uri)
-            address = {"uriTemplate" if template.variables else "uri": uri, "mimeType": mime_type}
+            handler.must_take(template.variables)
+            usual_type = "application/json" if handler.output_schema() else "text/plain"
+            address = {
+                "uriTemplate" if template.variables else "uri": uri,
+                "mimeType": mime_type or usual_type,
+            }
             offer = Offer(handler, _describe(handler, title) | address, complete or {})
             _add(self.resources, uri, offer)
             self._templates.append((template, offer))
@@ -218,7 +223,7 @@ class Server(Changes):
                 raise ResourceNotFound(uri, str(error)) from None
             raise ProtocolError(INTERNAL_ERROR, str(error)) from None
         if not isinstance(body, EmbeddedResource):
-            body = to_json(body).decode() if isinstance(body, msgspec.Struct) else body
+            body = body if isinstance(body, str | bytes) else to_json(body).decode()
             body = EmbeddedResource.of(uri, body, resource.definition["mimeType"])
         return {"contents": [body.resource]}
 

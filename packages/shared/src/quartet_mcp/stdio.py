@@ -16,6 +16,7 @@ from quartet_mcp.server import Server
 
 GRACE_AT_END_OF_INPUT = 10.0
 GRACE_AT_SIGNAL = 1.0
+_SECONDS_TO_CLEAN_UP = 3
 _CHUNK_BYTES = 64 * 2**10
 _CHUNKS_READ_AHEAD = 16
 _WRITE_BYTES = 8 * 2**10  # small enough that the host reads one while we make the next
@@ -67,7 +68,7 @@ class _Stdio:
             self._read_ahead.release()
             for line in lines.feed(chunk or b"\n"):  # the last line may lack its newline
                 if connection.free_slots <= 0:
-                    await _wait_for_slot(connection)
+                    await connection.wait_for_slot()
                 connection.receive(line)
             if not chunk:
                 return await connection.close(GRACE_AT_END_OF_INPUT)
@@ -102,20 +103,8 @@ class _Stdio:
 
     def _exit_if_stuck(self, grace: float) -> None:
         """A blocked write or a thread that never ends must not leave an orphan process behind."""
-        seen = -1
-        while seen != self._writes:
-            seen = self._writes
-            time.sleep(grace + 3)
-        os._exit(1)
-
-
-async def _wait_for_slot(connection: Connection) -> None:
-    """Slow a flood down rather than refuse it, for as long as requests keep finishing.
-
-    If none does, read on: the cancellation or answer that they wait for may be in the pipe.
-    """
-    while connection.free_slots <= 0:
-        if connection.slot_freed and not connection.slot_freed.done():
-            return  # none has finished since we last waited
-        connection.slot_freed = asyncio.get_running_loop().create_future()
-        await asyncio.wait([connection.slot_freed], timeout=2)
+        while True:
+            writes_before = self._writes
+            time.sleep(grace + _SECONDS_TO_CLEAN_UP)
+            if self._writes == writes_before:  # else the host is still reading, however slowly
+                os._exit(1)

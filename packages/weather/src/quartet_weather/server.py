@@ -25,7 +25,7 @@ from quartet_weather.results import AlertsReport, ForecastReport, View
 from quartet_weather.settings import Settings, UnitSystem
 
 if TYPE_CHECKING:
-    from quartet_weather.easel import Easel
+    from quartet_weather.chart_service import ChartService
     from quartet_weather.service import Chooser, Weather
 
 NAME = "quartet-weather"
@@ -52,10 +52,10 @@ def create_server(settings: Settings) -> Server:
         return service
 
     @functools.cache
-    def easel() -> "Easel":
-        from quartet_weather.easel import Easel
+    def charts() -> "ChartService":
+        from quartet_weather.chart_service import ChartService
 
-        return Easel(weather())
+        return ChartService(weather())
 
     def view(days: int | None, units: UnitSystem | None, hourly: bool, start: date | None) -> View:
         return View(days or (2 if hourly else 7), units or settings.units, hourly, start)
@@ -130,7 +130,7 @@ def create_server(settings: Settings) -> Server:
             units: Leave out for the user's usual units.
         """
         shown = View(days, units or settings.units)
-        report, text, png = await easel().chart(city, shown, _chooser(ctx))
+        report, text, png = await charts().chart(city, shown, _chooser(ctx))
         return [Text(text), Image(png, "image/png"), _embed(report)]
 
     @server.resource(

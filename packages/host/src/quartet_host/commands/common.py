@@ -24,6 +24,7 @@ from quartet_mcp.client import Client
 from quartet_mcp.jsonrpc import Json
 
 T = TypeVar("T")
+_CRASH = "Traceback (most recent call last)"
 
 
 def user_path(text: str) -> Path:
@@ -84,11 +85,18 @@ async def open_host(
         on_question=Questions(keyboard).answer if keyboard else None,
         on_wire=show_wire if args.wire else None,
     )
-    async with Host(entries, options) as host:
+    host = Host(entries, options)
+    try:
+        async with host:
+            for server in host.servers:
+                if server.failure:
+                    note(f"Could not start {server.failure}", "red")
+            yield host
+    finally:  # only now that the servers have stopped are their logs whole
         for server in host.servers:
-            if server.failure:
-                note(f"Could not start {server.failure}", "red")
-        yield host
+            log = server.unseen_stderr()
+            if log and (args.wire or _CRASH in log):
+                note(f"{server.name} has stopped.{log}", "dim")
 
 
 async def survey(

@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         default=[],
         metavar="SERVER",
-        help=f"{', '.join(own_servers.NAMES)} (default: all four)",
+        help=f"{', '.join(own_servers.NAMES)} (default: all)",
     )
     place = parser.add_mutually_exclusive_group()
     place.add_argument("--project", action="store_true", help="for this folder only")

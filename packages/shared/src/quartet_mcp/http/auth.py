@@ -128,6 +128,8 @@ def _check_settings(server: Server, serving: Serving) -> None:
     if serving.token and (len(serving.token) < MIN_TOKEN_LENGTH or " " in serving.token):
         raise BadSetting(f"QUARTET_TOKEN needs {MIN_TOKEN_LENGTH} characters or more, and no space")
     if serving.oauth_issuer:
+        if serving.token:  # one left in the shell would pass by every subject and scope check
+            raise BadSetting("Use QUARTET_TOKEN or --oauth-issuer, not both")
         if not is_secure(serving.oauth_issuer):
             raise BadSetting("--oauth-issuer must be an https URL")
         if not serving.public_url:

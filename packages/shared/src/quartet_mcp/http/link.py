@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import Mapping
 
 import anyio
 import httpx
@@ -10,9 +10,9 @@ import httpx
 from quartet_mcp import jsonrpc
 from quartet_mcp.errors import INVALID_REQUEST, ProtocolError
 from quartet_mcp.http import headers
-from quartet_mcp.http.headers import SESSION_HEADER
-from quartet_mcp.jsonrpc import MAX_MESSAGE_BYTES, Json, encode
-from quartet_mcp.lines import LineSplitter
+from quartet_mcp.http.responses import messages_in
+from quartet_mcp.jsonrpc import Json, encode
+from quartet_mcp.legacy.http_client_session import ClientSession
 from quartet_mcp.links import Deliver, Lost
 from quartet_mcp.revision import is_stateless
 
@@ -27,12 +27,11 @@ class Http:
     def __init__(self, url: str, headers: Mapping[str, str] | None = None) -> None:
         self._url = url
         self._headers = {**(headers or {}), **_OWN_HEADERS}
-        self._session: dict[str, str] = {}  # headers that a handshake adds to every request
         self._input_schemas: dict[str, Json] = {}
-        self._announcements: asyncio.Task[None] | None = None
 
     async def open(self, deliver: Deliver, lost: Lost) -> None:
         self._deliver, self._lost = deliver, lost
+        self._session = ClientSession(self._request, deliver)
         # The client has its own clock for each request. A stream may be silent for hours.
         self._http = httpx.AsyncClient(
             timeout=httpx.Timeout(None, connect=10), limits=httpx.Limits(max_connections=None)
@@ -57,8 +56,8 @@ class Http:
         if is_stateless(params):
             schema = self._input_schemas.get(params["name"], {}) if method == "tools/call" else {}
             extra = headers.write(method, params, schema)
-        elif self._session or method == "initialize":
-            extra = self._session
+        elif self._session.carries(method):
+            extra = self._session.headers
         else:
             return  # a cancellation, which the hang-up has said already
         try:
@@ -68,17 +67,10 @@ class Http:
             raise ConnectionError("A configured header holds a character not allowed") from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise ConnectionError(f"Cannot reach the server: {str(error) or repr(error)}") from None
-        if method == "notifications/initialized":
-            await self._open_announcements()
+        await self._session.after_sending(method)
 
     async def close(self) -> None:
-        if self._announcements:
-            self._announcements.cancel()
-            await asyncio.wait([self._announcements])
-        if SESSION_HEADER in self._session:
-            with contextlib.suppress(httpx.HTTPError, TimeoutError):
-                async with asyncio.timeout(2), self._request("DELETE", self._session):
-                    pass
+        await self._session.close()
         await self._http.aclose()
 
     def _request(
@@ -92,7 +84,7 @@ class Http:
         if response.is_redirect:  # not followed, or our headers could reach another host
             raise ConnectionError(f"The server has moved to {response.headers.get('location')}")
         detail = ""
-        async with contextlib.aclosing(_messages(response)) as messages:
+        async with contextlib.aclosing(messages_in(response)) as messages:
             async for data in messages:
                 with contextlib.suppress(ProtocolError):
                     message = jsonrpc.as_message(jsonrpc.decode(data))
@@ -102,56 +94,15 @@ class Http:
                     detail = f": {message.error.message}" if message.error else ""
                 self._deliver(data)
         problem = f"HTTP {response.status_code} {response.reason_phrase}{detail}"
-        if response.status_code == 404 and SESSION_HEADER in self._session:
+        if self._session.is_unknown_to_server(response):
             self._lost(problem)  # only a new handshake can help
         elif response.status_code in (400, 404, 405):  # how older servers turn a probe down
             raise ProtocolError(INVALID_REQUEST, problem)
-        raise ConnectionError(f"The server sent no reply ({problem})")
+        raise ConnectionError(f"The server answered {problem}, and no result")
 
-    def _learn(self, method: str | None, result: Json, response: httpx.Response) -> None:
+    def _learn(self, method: str, result: Json, response: httpx.Response) -> None:
         """Keep what later requests' headers depend on."""
         if method == "tools/list":
             for tool in result.get("tools", ()):
                 self._input_schemas[tool["name"]] = tool.get("inputSchema", {})
-        elif method == "initialize" and result:
-            self._session = jsonrpc.present(
-                **{
-                    "mcp-protocol-version": result.get("protocolVersion"),
-                    SESSION_HEADER: response.headers.get(SESSION_HEADER),
-                }
-            )
-
-    async def _open_announcements(self) -> None:
-        """After a handshake, changes come on a GET stream, if the server offers one."""
-        opened = asyncio.Event()
-
-        async def listen() -> None:
-            with contextlib.suppress(httpx.HTTPError, ConnectionError):
-                async with self._request("GET", self._session) as response:
-                    opened.set()
-                    async for data in _messages(response):
-                        self._deliver(data)
-
-        self._announcements = asyncio.create_task(listen())
-        with contextlib.suppress(TimeoutError):  # some servers hold the headers back
-            await asyncio.wait_for(opened.wait(), 0.5)
-
-
-async def _messages(response: httpx.Response) -> AsyncGenerator[bytes, None]:
-    """The body if it is JSON, or the data of each server-sent event."""
-    is_stream = response.headers.get("content-type", "").startswith("text/event-stream")
-    lines = LineSplitter(keep_blank=True)
-    data = bytearray()
-    async for chunk in response.aiter_raw():
-        if not is_stream:
-            data += chunk
-        for line in lines.feed(chunk) if is_stream else ():
-            if line.startswith(b"data:"):
-                data += line.removeprefix(b"data:").strip()
-            elif data and not line.strip():
-                yield bytes(data)
-                data.clear()
-        if len(data) > MAX_MESSAGE_BYTES:
-            raise ConnectionError(f"The server sent a message over {MAX_MESSAGE_BYTES} bytes")
-    if data and not is_stream:
-        yield bytes(data)
+        self._session.learn(method, result, response)

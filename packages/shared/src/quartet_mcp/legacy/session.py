@@ -49,10 +49,6 @@ class Session:
         self._questions: dict[object, asyncio.Future[Message | None]] = {}
         self._is_closed = False
 
-    @property
-    def accepts_batches(self) -> bool:
-        return self.version == "2025-03-26"
-
     async def answer(self, method: str, params: Json, send: Send) -> Json:
         feature = FEATURES.get(method)
         if feature is None or not self.version:

@@ -17,7 +17,7 @@ from quartet_weather.text import forecast_text
 _painter = ThreadPoolExecutor(max_workers=1)
 
 
-class Easel:
+class ChartService:
     def __init__(self, weather: Weather) -> None:
         self._weather = weather
         self._drawn = functools.lru_cache(16)(self._draw)
