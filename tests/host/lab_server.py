@@ -1,6 +1,7 @@
 """A server whose tools each put the host in one situation."""
 
 import asyncio
+import ctypes
 import json
 import os
 from pathlib import Path
@@ -85,6 +86,13 @@ async def hang() -> str:
     finally:
         Path("cancelled").touch()
     return "unreachable"
+
+
+@server.tool()
+async def freeze() -> None:
+    """Become a server that heeds neither a cancellation nor the end of its input."""
+    Path("started").touch()
+    ctypes.PyDLL(None).sleep(60)  # holds the GIL, so no thread of ours can run
 
 
 @server.tool()

@@ -1,8 +1,10 @@
 """The converter processes: stuck, crashed and idle."""
 
 import asyncio
+import sys
 
 import psutil
+import pytest
 
 from quartet_web_tools.convert import pool
 from quartet_web_tools.convert.documents import Download
@@ -60,6 +62,13 @@ async def test_converters_end_when_idle_and_when_the_server_does(site, serve, mo
         monkeypatch.setattr(pool, "IDLE_SECONDS", 120)
         assert await tools.body(url) == "hello"
     assert not workers()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces it")
+async def test_a_converters_memory_is_capped(site, serve):
+    async with serve() as tools:
+        await tools.fetch(site.add("/", text("hello")))
+        assert workers()[0].rlimit(psutil.RLIMIT_DATA)[0] == 1_000_000_000
 
 
 def test_a_converter_hands_back_no_more_text_than_the_limit():

@@ -12,7 +12,7 @@ from quartet_web_tools.errors import WebError
 from quartet_web_tools.search.replies import explain, parse_problem, parse_results
 from tests.support import SHARED_DATA, fuzz_count
 from tests.web_tools.brave_stand_in import KEY, PATH, BraveStandIn, failure
-from tests.web_tools.loopback import Endless, page, redirect, text
+from tests.web_tools.loopback import Endless, page, redirect, text, wire
 
 RECORDING = SHARED_DATA / "brave" / "web-hello-world.json"
 
@@ -105,6 +105,13 @@ async def test_each_failure_is_named_and_not_retried(site, keyed):
         async with keyed() as tools:
             assert cause in await tools.search_error()
         assert len(site.seen) == 1
+
+
+@pytest.mark.parametrize("sent", [b"", b'HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{"web":{}}'])
+async def test_a_reply_that_is_cut_short_is_not_no_results(site, keyed, sent):
+    site.add(PATH, wire(sent))
+    async with keyed() as tools:
+        assert "cut short" in await tools.search_error()
 
 
 async def test_a_hanging_search_times_out(site, keyed):

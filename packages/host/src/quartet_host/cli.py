@@ -5,8 +5,9 @@ import asyncio
 import importlib
 import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 
 from quartet_host import __version__
 from quartet_host.errors import HostError
@@ -23,6 +24,7 @@ COMMANDS = {
     "install": "add the servers to a desktop host",
 }
 _INTERRUPTED = 130
+_TERMINATED = 143
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -41,15 +43,32 @@ def main(argv: Sequence[str] | None = None) -> None:
     command.add_arguments(parser)
     args = parser.parse_intermixed_args(rest)
     try:
-        sys.exit(asyncio.run(command.run(args)))
+        sys.exit(asyncio.run(_until_terminated(command.run(args))))
     except HostError as error:
         note(str(error), "red")
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
+    except asyncio.CancelledError:
+        sys.exit(_TERMINATED)
     except BrokenPipeError:  # as in `quartet list | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+
+
+async def _until_terminated(command: Coroutine[None, None, int]) -> int:
+    """Unwind as for Ctrl+C when killed or when the terminal closes, so that the servers stop."""
+    running = asyncio.create_task(command)
+
+    def stop() -> None:
+        if not running.cancelling():  # a second cancellation would cut the clean-up short
+            running.cancel()
+
+    if sys.platform != "win32":  # there a process is ended with no warning
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+                asyncio.get_running_loop().add_signal_handler(number, stop)
+    return await running
 
 
 def _pick_command(words: list[str]) -> tuple[str, list[str]]:

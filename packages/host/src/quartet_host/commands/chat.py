@@ -133,6 +133,7 @@ async def _until_interrupted(work: Coroutine[object, object, None]) -> None:
     try:
         await asyncio.wait([task])
     finally:
+        task.cancel()  # in case it is the whole program that is stopping
         signal.signal(signal.SIGINT, previous)
     if task.cancelled():
         raise HostError("\nStopped.")

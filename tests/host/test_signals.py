@@ -1,0 +1,45 @@
+"""A host that is stopped in the middle of a call leaves no server behind."""
+
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.host.support import lab, wait_until, write_config
+from tests.support import installed
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends signals")
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def stop_during(tool, number):
+    """The host's exit code and stderr, and its server's process."""
+    command = [installed("quartet"), "call", tool, "--config", write_config(lab=lab())]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE) as host:
+        wait_until(Path("started").exists)
+        (server,) = psutil.Process(host.pid).children()
+        host.send_signal(number)
+        _, stderr = host.communicate()
+    return host.returncode, stderr, server
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_the_host_first_stops_even_a_server_that_ignores_it(name):
+    code, stderr, server = stop_during("freeze", getattr(signal, name))
+    assert (code, stderr) == (143, b"")
+    assert has_ended(server)
+
+
+def test_a_server_of_ours_leaves_when_its_host_is_killed():
+    *_, server = stop_during("hang", signal.SIGKILL)
+    wait_until(lambda: has_ended(server))
+    assert Path("cancelled").exists()
