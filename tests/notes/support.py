@@ -1,5 +1,7 @@
 """Short ways to reach the notes server and to read its answers."""
 
+import contextlib
+import sqlite3
 import subprocess
 
 from quartet_mcp.client import Client
@@ -75,3 +77,15 @@ async def export_folder(book, folder):
 async def everything(book):
     page = await book.finder.page(limit=1_000_000)
     return {note.title: note for note in await book.read_all([n.title for n in page.notes])}
+
+
+async def contents(book):
+    return {title: note.content for title, note in (await everything(book)).items()}
+
+
+def assert_sound(db):
+    with contextlib.closing(sqlite3.connect(db)) as connection:
+        assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        connection.execute("INSERT INTO search (search) VALUES ('integrity-check')")
+        indexed = connection.execute("SELECT rowid FROM search ORDER BY 1").fetchall()
+        assert indexed == connection.execute("SELECT id FROM notes ORDER BY 1").fetchall()

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import itertools
 import random
-import sqlite3
 import sys
 
 import pytest
@@ -12,19 +11,7 @@ import pytest
 from quartet_mcp.client import Client
 from quartet_mcp.links import Subprocess
 from quartet_notes.errors import StorageError
-from tests.notes.support import COMMAND, call, everything, launch, text_of
-
-
-def assert_sound(db):
-    with contextlib.closing(sqlite3.connect(db)) as connection:
-        assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        connection.execute("INSERT INTO search (search) VALUES ('integrity-check')")
-        indexed = connection.execute("SELECT rowid FROM search ORDER BY 1").fetchall()
-        assert indexed == connection.execute("SELECT id FROM notes ORDER BY 1").fetchall()
-
-
-async def contents(book):
-    return {title: note.content for title, note in (await everything(book)).items()}
+from tests.notes.support import COMMAND, assert_sound, call, contents, launch, text_of
 
 
 async def test_200_pipelined_saves(db, book):

@@ -7,7 +7,7 @@ import pytest
 
 from quartet_notes import limits
 from quartet_notes.errors import NoteError
-from tests.notes.support import PNG, everything, import_folder, run_command, write_files
+from tests.notes.support import PNG, contents, import_folder, run_command, write_files
 
 needs_links = pytest.mark.skipif(sys.platform == "win32", reason="needs links and pipes")
 
@@ -15,10 +15,6 @@ needs_links = pytest.mark.skipif(sys.platform == "win32", reason="needs links an
 @pytest.fixture
 def vault(tmp_path):
     return tmp_path / "vault"
-
-
-async def contents(book):
-    return {title: note.content for title, note in (await everything(book)).items()}
 
 
 async def attachments(book, title):

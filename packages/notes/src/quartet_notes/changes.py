@@ -27,6 +27,11 @@ class Feed:
                     "SELECT coalesce(max(id), 0) FROM changes WHERE time < ?", self._since
                 )
             rows = await sql("SELECT id, key, listed FROM changes WHERE id > ?", self._seen)
+            # A restored backup ends before our place.
+            rows = rows or await sql(
+                "SELECT id, NULL, 1 FROM (SELECT max(id) AS id FROM changes) WHERE id < ?",
+                self._seen,
+            )
         if not rows:
             return [], False
         keys = {key for _, key, _ in rows}

@@ -10,11 +10,14 @@ from typing import Any, Protocol
 
 import aiosqlite
 
-from quartet_notes import limits, schema
+from quartet_notes import disk, limits, schema
 from quartet_notes.errors import StorageError
 
+WATCH_SECONDS = 0.1
 _UNTOUCHED = "It is left as it is; restore it from a backup, or choose another with --db"
 _DAMAGED = f"is damaged. {_UNTOUCHED}"
+_GONE = "was deleted or moved. Put it back, or restart the server to begin a new one"
+_SWAPPED = "was deleted, moved or replaced during this write, so it may lack the change"
 _PROBLEMS = {
     sqlite3.SQLITE_BUSY: "is locked by another program. Nothing was changed; try again",
     sqlite3.SQLITE_FULL: "cannot grow, because the disk is full. Nothing was changed",
@@ -42,12 +45,16 @@ class Database:
         self._turn = asyncio.Lock()
         self._known_sound = False
         self._last_unlocked = 0.0
+        self._stamp = disk.Stamp()  # the file as we last left it
+        self._log_has_writes = False
+        self._watcher: asyncio.Task[None] | None = None  # runs from the first opening on
 
     @contextlib.asynccontextmanager
     async def reading(self) -> AsyncIterator[Sql]:
         asked = time.monotonic()
         async with self._turn:
             try:
+                await self._let_go_if_changed()
                 if self._connection is None:
                     await self._open(asked)
                 yield self._sql
@@ -69,8 +76,47 @@ class Database:
                 # Another host may have upgraded the file since we opened it.
                 self._check_version((await sql("PRAGMA user_version"))[0][0])
                 yield sql
+            if not self._restamp():
+                raise self._error(_SWAPPED)
 
     async def close(self) -> None:
+        if self._watcher is not None:
+            self._watcher.cancel()
+            self._watcher = None
+        await self._disconnect()
+
+    async def _watch(self) -> None:
+        """Leave nothing in the side files while idle: SQLite would apply it to any file that
+        takes this one's place, and a file that is copied or moved would go without it."""
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            async with self._turn:
+                await self._let_go_if_changed()
+                if time.monotonic() - self._last_unlocked >= WATCH_SECONDS:
+                    await self._empty_log()
+
+    async def _let_go_if_changed(self) -> None:
+        """SQLite would go on with the file that it opened, and the pages that it cached."""
+        if self._connection is not None and disk.stamp(self.path) != self._stamp:
+            await self._disconnect()
+
+    async def _empty_log(self) -> None:
+        if self._connection is not None and self._log_has_writes:
+            with contextlib.suppress(sqlite3.Error):  # then the writes are still safe in the log
+                [(is_busy, _, _)] = await self._sql("PRAGMA wal_checkpoint(TRUNCATE)")
+                self._log_has_writes = bool(is_busy)
+            self._restamp()
+
+    def _restamp(self) -> bool:
+        """Take note of our own writes to the file. False if it is no longer at the path."""
+        stamp = disk.stamp(self.path)._replace(writable=self._stamp.writable)
+        if is_same_file := stamp.identity == self._stamp.identity:
+            self._stamp = stamp
+        return is_same_file
+
+    async def _disconnect(self) -> None:
+        if disk.stamp(self.path).identity != self._stamp.identity:
+            await self._empty_log()  # SQLite does this on closing, but not for a moved file
         connection, self._connection = self._connection, None
         if connection is not None:
             await connection.close()
@@ -85,6 +131,7 @@ class Database:
         try:
             # IMMEDIATE locks out other processes before we read what we are about to change.
             await self._when_unlocked(asked, "BEGIN IMMEDIATE")
+            self._log_has_writes = True
             yield
             await self._sql("COMMIT")
         except BaseException:
@@ -110,8 +157,13 @@ class Database:
                 return rows
 
     async def _open(self, asked: float) -> None:
-        self._create_privately()
-        self._connection = await aiosqlite.connect(self.path, isolation_level=None, timeout=0.02)
+        self._find_file()
+        if self._stamp.writable:
+            disk.make_side_files_writable(self.path)
+        target = self.path if self._stamp.writable else disk.read_only_uri(self.path)
+        self._connection = await aiosqlite.connect(
+            target, uri=True, isolation_level=None, timeout=0.02
+        )
         try:
             is_new = await self._is_new(asked)  # first, so that a refused file is never written
             await self._connection.executescript(
@@ -127,16 +179,22 @@ class Database:
             if is_new:
                 await self._create_tables(asked)
         except BaseException:
-            await self.close()
+            await self._disconnect()
             raise
+        self._watcher = self._watcher or asyncio.create_task(self._watch())
 
-    def _create_privately(self) -> None:
-        try:
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not self.path.exists():
-                self.path.touch(mode=0o600)  # SQLite gives its side files the same mode
-        except OSError as error:
-            raise self._error(f"cannot be created: {error}") from error
+    def _find_file(self) -> None:
+        if self._watcher is None:
+            try:
+                disk.create_privately(self.path)
+            except OSError as error:
+                raise self._error(f"cannot be created: {error}") from error
+        elif not disk.stamp(self.path).size:
+            raise self._error(_GONE)  # a second, empty notebook would hide the loss
+        stamp = disk.stamp(self.path)
+        if stamp.identity != self._stamp.identity:
+            self._known_sound = self._log_has_writes = False
+        self._stamp = stamp
 
     async def _is_new(self, asked: float) -> bool:
         [(application, version, tables)] = await self._when_unlocked(
