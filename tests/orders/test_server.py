@@ -62,6 +62,14 @@ async def test_the_length_of_an_order_number(length, error):
         assert error in text(await status(client, "7" * length))
 
 
+@pytest.mark.parametrize(("length", "refused"), [(200, False), (201, True)])
+async def test_the_length_of_a_customer(length, refused):
+    async with connect() as client:
+        result = await client.call_tool("find_orders", {"customer": "a" * length})
+    assert result.get("isError", False) == refused
+    assert ("200" if refused else "Matching orders: 0") in text(result)
+
+
 async def test_nothing_can_change_an_order():
     async with connect() as client:
         assert all(tool["annotations"]["readOnlyHint"] for tool in await client.list_tools())

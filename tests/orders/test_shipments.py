@@ -39,6 +39,9 @@ def test_a_newer_export_voids_a_label(desk):
         ("shipped", ["Delivered", ""], "shipped"),
         ("shipped", ["Not delivered"], "shipped"),
         ("shipped", ["Delivered to sender"], "shipped"),
+        ("shipped", ["Delivered to ParcelShop"], "shipped"),
+        ("shipped", ["Delivered to wrong address"], "shipped"),
+        ("shipped", ["Delivered - In/At Mailbox", "Delivered 14/09/2026 2pm"], "delivered"),
         ("partial", ["Delivered"], "partially_shipped"),
         ("processing", [""], "processing"),
         ("processing", ["In Transit"], "shipped"),
@@ -59,11 +62,26 @@ def test_a_label_goes_to_the_right_one_of_two_shops(desk):
     assert desk.order("1Z1").customer == "Ada Example"
 
 
-def test_a_gift_is_joined_but_a_strangers_label_is_not(desk):
-    labels = label("1Z1", who="A Friend,") + label("1Z2", who="Cy Example,cy@example.com")
-    desk.drop(ORDERS + ADA).drop(LABELS + labels, "labels.csv")
-    assert numbers(desk.order("1Z1")) == ["1Z1"]
-    assert [desk.order(n).customer for n in ("1Z1", "1Z2")] == ["Ada Example", "Cy Example"]
+@pytest.mark.parametrize("email", ["", "friend@example.com", "ada@example.com"])
+def test_a_gift_is_joined_and_its_recipient_named(desk, email):
+    desk.drop(ORDERS + ADA).drop(LABELS + label("1Z1", who=f"A Friend,{email}"), "labels.csv")
+    assert (desk.order("1").customer, numbers(desk.order("1"))) == ("Ada Example", ["1Z1"])
+    assert "another recipient, A Friend" in desk.notes("1")
+
+
+def test_a_strangers_label_is_no_gift_when_the_order_names_its_recipient(desk):
+    desk.drop("order_id,status,email,recipient\n1,shipped,ada@example.com,A Friend\n")
+    desk.drop(LABELS + label("1Z1", who="Cy Example,cy@example.com"), "labels.csv")
+    assert [numbers(order) for order in desk.order("1").matches] == [[], ["1Z1"]]
+
+
+def test_a_label_in_another_folder_needs_the_same_recipient(desk):
+    labels = label("1Z1", who="Ada Example,") + label("1Z2", who="Cy Example,")
+    desk.drop(ORDERS + ADA, "shop a/orders.csv").drop(LABELS + labels, "shop b/labels.csv")
+    parcels = {order.customer: numbers(order) for order in desk.order("1").matches}
+    assert parcels == {"Ada Example": ["1Z1"], "Cy Example": ["1Z2"]}
+    assert desk.order("1Z2").customer == "Cy Example"
+    assert "recipient" not in desk.notes("1Z1")
 
 
 def test_a_label_from_before_the_order_is_another_orders(desk):
@@ -139,3 +157,27 @@ def test_no_link_is_guessed(desk, carrier, number):
 def test_an_order_number_comes_before_a_tracking_number(desk):
     desk.drop("order_id,status,tracking\n1,shipped,2\n2,packed,\n")
     assert desk.order("2").status == "packed"
+
+
+@pytest.mark.parametrize(
+    ("number", "linked"),
+    [
+        ("123456789012340", True),
+        ("1234567890123450", False),
+        ("1234567890123456", True),
+        ("12345678901234500", False),
+        ("123456789012345000", False),
+        ("123456789012345600", True),
+    ],
+)
+def test_a_number_that_may_have_been_rounded_is_shown_but_not_linked(desk, number, linked):
+    order = desk.drop(f"order_id,status,carrier,tracking\n1,shipped,DHL,{number}\n").order("1")
+    assert (order.tracking_number, bool(order.tracking_url)) == (number, linked)
+    assert ("may have rounded" in desk.notes("1")) != linked
+
+
+@pytest.mark.parametrize(("count", "cut"), [(250, False), (251, True)])
+def test_an_answer_lists_250_parcels(desk, count, cut):
+    labels = "".join(label(f"1Z{n}") for n in range(count))
+    order = desk.drop(ORDERS + ADA).drop(LABELS + labels, "labels.csv").order("1")
+    assert (len(order.parcels), "250 at most" in desk.notes("1")) == (250, cut)

@@ -126,3 +126,11 @@ def test_other_digits_are_shown(desk, column, cell):
 def test_a_slipped_row_is_skipped_whatever_its_private_column_is_called(desk, private):
     desk.drop(f"order_id,status,{private},item\n1,packed,,Mug\n2,packed,9,Example St,\n")
     assert desk.numbers() == ["1"]
+
+
+@pytest.mark.parametrize("column", ["customer", "recipient", "first_name", "surname", "email"])
+@pytest.mark.parametrize("line_break", ["\n", "\r\n", "\r", "\v", "\u2028"])
+def test_a_name_ends_at_its_first_line_break(desk, column, line_break):
+    cell = line_break.join(["", "Ada ", "12 Rue Exemple", "Testville"])
+    (order,) = desk.column(column, cell)
+    assert (order.customer or order.email) == "Ada"

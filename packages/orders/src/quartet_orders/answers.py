@@ -8,7 +8,7 @@ from decimal import Decimal
 from msgspec.structs import asdict
 
 from quartet_orders.catalog import Catalog
-from quartet_orders.merging import MAX_NAMESAKES
+from quartet_orders.merging import MAX_NAMESAKES, same_recipient
 from quartet_orders.parcels import parcels_of
 from quartet_orders.privacy import screened, screened_name
 from quartet_orders.records import (
@@ -22,12 +22,17 @@ from quartet_orders.records import (
     shown_date,
 )
 from quartet_orders.results import Item, Order, OrderLine, OrderNotFound, OrderStatus, Parcel
+from quartet_orders.tracking import may_be_rounded
 
 SAMPLE_NOTE = "SAMPLE DATA, not real orders. Start the server with --source to use your own."
 MAX_LISTED = 250  # items, and parcels, of one order
 # Elsewhere a line's price may already hold the tax, and adding it would count it twice.
 _TAX_ON_TOP = ("USD", "CAD")
 _UNSETTLED = "the file does not settle whether the day or the month comes first."
+_ROUNDED = (
+    "A tracking number has only zeros after its 15th digit. A spreadsheet may have rounded it, "
+    "so it is not linked; check it against the label."
+)
 _DATES = ("ordered_on", "shipped_on", "expected_delivery", "delivered_on", "cancelled_on")
 
 
@@ -101,13 +106,26 @@ def _order(catalog: Catalog, record: Record, most: int) -> Order:
         notes.append("The export has no order total; these amounts are added up from its lines.")
     if any(parcel.tracking_damaged for parcel in parcels):
         notes.append("A spreadsheet damaged a tracking number, and its digits are lost.")
+    if any(may_be_rounded(parcel.tracking_number or "") for parcel in parcels):
+        notes.append(_ROUNDED)
     if max(len(items), len(parcels)) > most:
         notes.append(f"Of {len(items)} items and {len(parcels)} parcels, {most} at most are shown.")
     if record.labels and parcels and not from_labels_alone:
         labels = record.labels[0].origin
         notes.append(f"Shipment data is from {labels.file}, as of {as_of(labels.saved)}.")
-    order.notes = notes or None
+    order.notes = [*notes, *_recipient_notes(record)] or None
     return order
+
+
+def _recipient_notes(record: Record) -> list[str]:
+    others = (label for label in record.labels if same_recipient(record, label) is False)
+    people = (
+        label.rows[0].customer or label.rows[0].email for label in others if parcels_of(label)
+    )
+    return [
+        f"A label is for another recipient, {screened_name(person)}. Check that it is a gift."
+        for person in list(dict.fromkeys(people))[:5]
+    ]
 
 
 def _shop_status(record: Record) -> str:

@@ -14,7 +14,11 @@ from quartet_orders.tracking import is_damaged
 
 MAX_NAMESAKES = 20  # orders with one number that are told apart and shown
 _COPIED_TOGETHER_SECONDS = 2
-_ARRIVED = re.compile("delivered(?!.*(sender|return)).*")
+# Carriers also deliver to a parcel shop, a neighbour or the sender, so only known endings count.
+_ARRIVED = re.compile(
+    r"delivered(to|at|in|on|the|front|door|porch|mailbox|letterbox|recipient|customer|buyer"
+    r"|successfully|signed|leftwithindividual|\d|[ap]m)*"
+)
 _MOVING = ("delivered", "intransit", "outfordelivery")
 # An order keeps these for life, so an older export may supply one that the newest lacks.
 _LASTING = ("customer", "email", "ordered_on", "total", "currency")
@@ -131,13 +135,25 @@ def _join(orders: list[Record], labels: list[Record]) -> tuple[Record, ...]:
 def _fit(order: Record, label: Record) -> bool | None:
     """Whether a label is this order's; None if nothing but the number speaks for it."""
     ours, theirs = order.rows[0], label.rows[0]
-    email = _alike(ours.email, theirs.email)
-    if email or any(_alike(name, theirs.customer) for name in (ours.customer, ours.other_name)):
+    email, recipient = _alike(ours.email, theirs.email), same_recipient(order, label)
+    if email or recipient:
         return True
     shipped, ordered = day_of(theirs.shipped_on), day_of(ours.ordered_on)
     if shipped and ordered and (date.fromisoformat(ordered) - date.fromisoformat(shipped)).days > 1:
         return False  # sent before this order was placed, by more than time zones explain
-    return email  # a different name alone proves nothing: it may be a gift
+    if recipient is False and order.origin.folder != label.origin.folder:
+        return False  # another shop's
+    # Another person may be getting a gift, unless the order already says whom it goes to.
+    return email if ours.other_name or order.origin.layout.kind == "shipments" else None
+
+
+def same_recipient(order: Record, label: Record) -> bool | None:
+    """Whether a label is for someone whom the order names; None if nothing in them tells."""
+    ours, theirs = order.rows[0], label.rows[0]
+    names = [name for name in (ours.customer, ours.other_name) if name]
+    if names and theirs.customer:
+        return any(_alike(name, theirs.customer) for name in names)
+    return _alike(ours.email, theirs.email)
 
 
 def _with_labels(order: Record, labels: list[Record]) -> Record:

@@ -16,6 +16,8 @@ _LINKS = {
 _CARRIER = re.compile(r"(?<![a-z])(usps|ups|fed ?ex|dpd|dhl|royal[ _]?mail)(?![a-z])", re.I | re.A)
 # A spreadsheet shows a long number as 9.40011E+21, or keeps 15 digits and zeroes the rest.
 _DAMAGED = re.compile(r"\d(?:[.,]\d+E\+?|E\+)\d+|[1-9]\d{14}0{4,}(?:[.,]0+)?", re.I)
+# With so few zeros the number may also be whole: one in ten of 16 digits ends in 0.
+_MAYBE_ROUNDED = re.compile(r"[1-9]\d{14}0{1,3}")
 _IN_THOUSANDS = re.compile(r"\d{1,3}(?:[,.]\d{3}){2,}")
 _LINK = re.compile(r"(?:https?://|www\.)[^\s,;|]+", re.I)
 _NUMBER_IN_LINK = re.compile(r"[=/]([A-Z]*\d[A-Z\d]{7,})\b")
@@ -29,6 +31,10 @@ _SEPARATOR = re.compile(r"[,;|()]|(?<!\S)[/&+-](?!\S)|(?<=\w{10})/(?=\w{10})")
 
 def is_damaged(number: str) -> bool:
     return _DAMAGED.fullmatch(number) is not None
+
+
+def may_be_rounded(number: str) -> bool:
+    return _MAYBE_ROUNDED.fullmatch(number) is not None
 
 
 def tracking_numbers(cell: str) -> list[str]:
@@ -66,6 +72,6 @@ def carrier_in(text: str) -> str:
 
 
 def tracking_link(carrier: str, number: str) -> str | None:
-    if carrier and number.replace("-", "").isalnum():
+    if carrier and number.replace("-", "").isalnum() and not may_be_rounded(number):
         return _LINKS[bare_word(carrier)].format(quote(number, safe=""))
     return None

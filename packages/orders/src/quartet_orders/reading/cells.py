@@ -32,6 +32,7 @@ class Tidier:
 
     def __init__(self) -> None:
         self._seen = _BLANKS.copy()
+        self.met_line_break = False
 
     def __call__(self, cells: list[str]) -> list[str]:
         if len(self._seen) > 5000:
@@ -44,7 +45,12 @@ class Tidier:
         for start in range(0, len(new), 20):  # the untidy ones are usually few
             if not _are_tidy(some := new[start : start + 20]):
                 seen.update((cell, _tidied(cell)) for cell in some)
+                self.met_line_break |= any(len(cell.splitlines()) > 1 for cell in some)
         return list(map(seen.__getitem__, cells))
+
+
+def first_line(cell: str) -> str:
+    return next(filter(None, map(_tidied, cell.splitlines())), "")
 
 
 def _are_tidy(cells: list[str]) -> bool:

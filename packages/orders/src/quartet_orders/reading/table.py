@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from operator import itemgetter
 
-from quartet_orders.reading.cells import Tidier
+from quartet_orders.reading.cells import Tidier, first_line
 from quartet_orders.reading.layouts import Match, best_match, closeness
 from quartet_orders.reading.sheets import Misquoted, Sheet
 from quartet_orders.records import Layout, Problem, order_key
@@ -26,6 +26,8 @@ _PRIVATE = re.compile(
     r"|phone|mobile|\btel|\bcell|whatsapp",
     re.I,
 )
+# What follows a line break in one of these is usually an address.
+_PERSON = ("customer", "other_name", "first_name", "last_name", "email")
 _CUT = "the file stops in the middle of this row. If it is complete, add a line break at its end."
 
 
@@ -62,9 +64,13 @@ class Table:
         pick, tidy = itemgetter(*self.positions.values(), 0), Tidier()
         rows, step = map(pick, self._fitting(sheet)), len(self.positions) + 1
         # Turning batches of rows into columns keeps the work on each cell out of Python loops.
-        while cells := tidy(list(chain.from_iterable(islice(rows, _BATCH)))):
-            for offset, column in enumerate(self.columns.values()):
-                column += cells[offset::step]
+        while written := list(chain.from_iterable(islice(rows, _BATCH))):
+            cells = tidy(written)
+            for offset, (field, column) in enumerate(self.columns.items()):
+                if tidy.met_line_break and field in _PERSON:
+                    column += map(first_line, written[offset::step])
+                else:
+                    column += cells[offset::step]
 
     def name_of(self, field: str) -> str:
         return self.header[self.positions[field]].strip()
