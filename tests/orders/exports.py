@@ -38,13 +38,14 @@ def backdated(path, age=60):
     return path
 
 
-def save_workbook(path, **sheets):
+def save_workbook(path, hidden=(), **sheets):
     """Write an XLSX. A sheet is a list of rows, or a dict of cells such as {"B7": 3}."""
     office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     names = links = ""
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
         for n, (name, cells) in enumerate(sheets.items(), 1):
-            names += f'<sheet name="{name}" sheetId="{n}" r:id="r{n}"/>'
+            state = "hidden" if name in hidden else "visible"
+            names += f'<sheet name="{name}" state="{state}" sheetId="{n}" r:id="r{n}"/>'
             links += (
                 f'<Relationship Id="r{n}" Type="{office}/worksheet" Target="worksheets/{n}.xml"/>'
             )
@@ -68,11 +69,12 @@ def save_workbook(path, **sheets):
     return backdated(path)
 
 
-def save_old_workbook(path, **sheets):
+def save_old_workbook(path, hidden=(), **sheets):
     """Write an XLS. A sheet is a list of rows."""
     book, plain, dated = xlwt.Workbook(), xlwt.easyxf(), xlwt.easyxf(num_format_str="D/M/YY")
     for name, rows in sheets.items():
         sheet = book.add_sheet(name)
+        sheet.visibility = int(name in hidden)
         for y, row in enumerate(rows):
             for x, value in enumerate(row):
                 sheet.write(y, x, value, dated if isinstance(value, datetime) else plain)

@@ -7,7 +7,6 @@ import pytest
 from quartet_orders.reading import sources, tracked
 from quartet_orders.reading.sources import Sources
 from quartet_orders.results import OrderError
-from tests.orders.exports import save
 
 HEADER = "order_id,status,email,order_date,item\n"
 
@@ -107,10 +106,33 @@ def test_a_shorter_file_is_believed_in_the_end(desk, monkeypatch):
     assert (desk.drop(HEADER + row("shipped")).numbers(), desk.problems()) == (["1"], [])
 
 
-def test_a_shorter_file_moved_into_place_is_believed_at_once(desk, tmp_path):
-    assert desk.drop(HEADER + row("packed") + row("packed", 2)).numbers() == ["1", "2"]
-    os.replace(save(tmp_path / "download", HEADER + row("shipped")), desk.folder / "orders.csv")
-    assert desk.numbers() == ["1"]
+@pytest.mark.parametrize("asked_meanwhile", [False, True])
+def test_a_file_deleted_and_half_written_again_loses_no_order(desk, tmp_path, asked_meanwhile):
+    desk.drop(HEADER + row("packed", 3), "other.csv")
+    assert desk.drop(HEADER + row("packed") + row("packed", 2)).numbers() == ["1", "2", "3"]
+    os.replace(desk.folder / "orders.csv", tmp_path / "deleted")  # keeps its inode from reuse
+    if asked_meanwhile:
+        assert desk.numbers() == ["3"]
+    desk.drop(HEADER + row("shipped"))
+    assert [desk.order(n).status for n in "12"] == ["shipped", "packed"]
+    assert "still be being written" in desk.notes("2")
+
+
+@pytest.mark.parametrize(
+    ("last_cell", "status", "total", "doubted"),
+    [
+        ("12", "packed", "120.50", True),
+        ("", "shipped", "120.50", True),
+        ("99", "shipped", "99.00", True),
+        ("120.50", "shipped", "120.50", False),
+        ("12\n", "shipped", "12.00", False),
+    ],
+)
+def test_a_new_file_that_ends_inside_its_last_column(desk, last_cell, status, total, doubted):
+    desk.drop("order_id,status,total\n1,packed,5\n2,packed,120.50\n", "old.csv", age=9000)
+    order = desk.drop(f"order_id,status,total\n1,shipped,6\n2,shipped,{last_cell}").order("2")
+    assert (order.status, order.total, "cut short" in desk.notes("2")) == (status, total, doubted)
+    assert (desk.order("1").total, "cut short" in desk.notes("1")) == ("6.00", False)
 
 
 @pytest.mark.parametrize(("rewrites", "status"), [(1, "delivered"), (99, "packed")])

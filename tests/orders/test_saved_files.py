@@ -132,7 +132,8 @@ def test_a_value_keeps_500_characters(desk, length, end):
 
 @pytest.mark.parametrize(("count", "cut"), [(250, False), (251, True)])
 def test_an_answer_lists_250_items(desk, count, cut):
-    order = desk.drop("order_id,status,item,qty\n" + "1,packed,Mug,1\n" * count).order("1")
+    rows = "".join(f"1,packed,Mug {n},1\n" for n in range(count))
+    order = desk.drop("order_id,status,item,qty\n" + rows).order("1")
     assert (len(order.items), order.units, bool(order.notes)) == (250, count, cut)
 
 

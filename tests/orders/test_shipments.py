@@ -181,3 +181,23 @@ def test_an_answer_lists_250_parcels(desk, count, cut):
     labels = "".join(label(f"1Z{n}") for n in range(count))
     order = desk.drop(ORDERS + ADA).drop(LABELS + labels, "labels.csv").order("1")
     assert (len(order.parcels), "250 at most" in desk.notes("1")) == (250, cut)
+
+
+@pytest.mark.parametrize(
+    "header", ["Name,Fulfillment Status,Financial Status", "order_id,status,payment"]
+)
+def test_a_list_of_labels_with_a_status_column(desk, header):
+    desk.drop(f"{header}\n#1,fulfilled,paid\n#2,unfulfilled,paid\n")
+    rows = "#1,UPS,1Z1,Delivered\n#2,UPS,1Z2,Voided\n"
+    desk.drop("Order Number,Carrier,Tracking Number,Status\n" + rows, "labels.csv")
+    found = [(order.status, numbers(order)) for order in map(desk.order, "12")]
+    assert found == [("delivered", ["1Z1"]), ("processing", [])]
+
+
+@pytest.mark.parametrize(
+    ("name", "more"), [("other shop/a.csv", ""), ("a.csv", "2,,packed\n")], ids=["folder", "row"]
+)
+def test_the_same_columns_can_list_another_shops_orders(desk, name, more):
+    desk.drop("Name,Fulfillment Status,Financial Status\n#1,unfulfilled,paid\n")
+    desk.drop(f"Order Number,Tracking Number,Status\n1,1Z1,shipped\n{more}", name)
+    assert len(desk.order("1").matches) == 2

@@ -43,6 +43,9 @@ def test_an_order_without_a_parcel_is_found_in_a_sheet_without_statuses(desk):
         (",2099-09-01,", "unknown"),
         ("shipped,2026-09-01,2026-09-03", "delivered"),
         ("shipped,2026-09-01,2099-09-03", "shipped"),
+        ("Paid,2026-09-01,", "shipped"),
+        ("Paid,2026-09-01,2026-09-03", "delivered"),
+        ("Paid,2099-09-01,", "processing"),
         (",0000-00-00,", "unknown"),
     ],
 )
@@ -57,6 +60,42 @@ def test_a_row_for_each_update_is_a_history(desk, step):
     desk.drop("order_id,status,updated,item,tracking\n" + "\n".join(rows[::step]) + "\n")
     order = desk.order("1Z1")
     assert (order.status, len(order.items), order.notes) == ("refunded", 1, None)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("words", ["shipped shipped", "packed shipped shipped", "new new shipped"])
+def test_the_latest_row_wins_when_a_status_repeats(desk, words, step):
+    rows = [f"1,{w},2026-09-0{n},2026-10-0{n},Mug\n" for n, w in enumerate(words.split(), 1)]
+    order = desk.drop("order_id,status,updated,eta,item\n" + "".join(rows[::step])).order("1")
+    assert (order.status, order.expected_delivery) == ("shipped", f"2026-10-0{len(rows)}")
+    assert (len(order.items), order.notes) == (1, None)
+
+
+@pytest.mark.parametrize(
+    ("later", "status"),
+    [
+        ("1,shipped,2026-09-02,Mug\n1,shipped,2026-09-02,Tea\n", "shipped"),
+        ("1,shipped,2026-09-02,Mug\n,,,Tea\n", "shipped"),
+        ("1,cancelled,2026-09-02,\n", "cancelled"),
+        ("1,shipped,2026-09-02,Tea\n", "partially_shipped"),
+        ("1,cancelled,,\n1,shipped,2026-09-02,\n", "unknown"),
+    ],
+)
+def test_the_history_of_an_order_of_two_items(desk, later, status):
+    first = "order_id,status,updated,item\n1,packed,2026-09-01,Mug\n1,packed,2026-09-01,Tea\n"
+    order = desk.drop(first + later).order("1")
+    assert (order.status, sorted(item.name for item in order.items)) == (status, ["Mug", "Tea"])
+
+
+def test_a_word_that_the_dates_contradict_stands_with_a_note(desk):
+    desk.drop("order_id,status,date_shipped\n1,packed,2026-09-01\n")
+    assert (desk.order("1").status, "disagree" in desk.notes("1")) == ("packed", True)
+
+
+@pytest.mark.parametrize(("name", "vague"), [("Amount", True), ("Order Total", False)])
+def test_an_amount_on_each_line_may_not_be_the_total(desk, name, vague):
+    desk.drop(f"order_id,status,item,{name}\n1,packed,Mug,10\n1,packed,Tea,10\n")
+    assert (desk.order("1").total, "counted once" in desk.notes("1")) == ("10.00", vague)
 
 
 def test_undated_rows_that_contradict_each_other_are_both_quoted(desk):

@@ -49,3 +49,10 @@ def test_a_table_further_down_keeps_its_line_numbers(desk, drop_book):
 def test_typed_decimal_commas_do_not_make_thousands_of_a_number_cell(desk, drop_book):
     drop_book(Orders=[HEADER[:4], [1, "packed", "", 12.345], [2, "packed", "", "5,50"]])
     assert [desk.order(n).total for n in "12"] == [None, "5.50"]
+
+
+def test_a_visible_sheet_beats_a_hidden_one(desk, drop_book):
+    archive = [HEADER[:2], [1, "shipped"], [2, "delivered"]]
+    drop_book(Orders=[HEADER[:2], [1, "on hold"]], Archive=archive, hidden=["Archive"])
+    assert [desk.order(n).status for n in "12"] == ["on_hold", "delivered"]
+    assert "[Archive], has this number as shipped" in desk.notes("1")

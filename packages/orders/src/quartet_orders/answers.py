@@ -22,6 +22,7 @@ from quartet_orders.records import (
     shown_date,
 )
 from quartet_orders.results import Item, Order, OrderLine, OrderNotFound, OrderStatus, Parcel
+from quartet_orders.statuses import WAITING, has_left
 from quartet_orders.tracking import may_be_rounded
 
 SAMPLE_NOTE = "SAMPLE DATA, not real orders. Start the server with --source to use your own."
@@ -32,6 +33,10 @@ _UNSETTLED = "the file does not settle whether the day or the month comes first.
 _ROUNDED = (
     "A tracking number has only zeros after its 15th digit. A spreadsheet may have rounded it, "
     "so it is not linked; check it against the label."
+)
+_REPEATED = (
+    "An item is on several rows, and each is counted. If overlapping exports were pasted together, "
+    "that is too many."
 )
 _DATES = ("ordered_on", "shipped_on", "expected_delivery", "delivered_on", "cancelled_on")
 
@@ -113,8 +118,22 @@ def _order(catalog: Catalog, record: Record, most: int) -> Order:
     if record.labels and parcels and not from_labels_alone:
         labels = record.labels[0].origin
         notes.append(f"Shipment data is from {labels.file}, as of {as_of(labels.saved)}.")
-    order.notes = [*notes, *_recipient_notes(record)] or None
+    order.notes = [*notes, *_row_notes(record), *_recipient_notes(record)] or None
     return order
+
+
+def _row_notes(record: Record) -> list[str]:
+    head, origin, notes = record.rows[0], record.origin, []
+    lines = [row for row in record.rows if row.item]
+    if len({(row.item, row.quantity, bool(row.status)) for row in lines}) < len(lines):
+        notes.append(_REPEATED)
+    if origin.vague_total and head.total and sum(bool(row.total) for row in lines) > 1:
+        column = f'"{origin.vague_total}" is the same on several rows and is counted once.'
+        notes.append(f"{column} If it is the amount of each line, the total is higher.")
+    waits = record.status in WAITING and record.status != "partially_shipped"
+    if waits and has_left(head, origin):
+        notes.append("The shop's word and its dates disagree on whether the order has gone out.")
+    return notes
 
 
 def _recipient_notes(record: Record) -> list[str]:

@@ -1,11 +1,15 @@
 """Rows into orders. Exports give an order one row or many, repeating its total or not."""
 
-from collections.abc import Iterable
+from bisect import bisect
+from collections.abc import Iterable, Sequence
 from itertools import compress
 from operator import attrgetter
 
-from quartet_orders.merging import MAX_NAMESAKES, agreement
-from quartet_orders.records import Export, Origin, Problem, Record, Row, moment_of, order_key
+from msgspec.structs import replace
+
+from quartet_orders.history import latest_rows, same_goods
+from quartet_orders.merging import MAX_NAMESAKES, agreement, merge
+from quartet_orders.records import Export, Origin, Problem, Record, Row, order_key
 from quartet_orders.statuses import combined, status_of
 from quartet_orders.tracking import is_damaged, tracking_numbers
 
@@ -20,47 +24,96 @@ _SEVERAL_STATUSES = "The rows of this order differ in status."
 _SEVERAL_TOTALS = "The rows of this order give different totals, so none is shown."
 
 
-def group(rows: Iterable[Row], count: int, origin: Origin) -> Export:
+def group(rows: Iterable[Row], count: int, origin: Origin, seams: Sequence[int] = ()) -> Export:
+    """`seams` are the lines on which the header comes again."""
     export = Export(origin, {}, count)
-    record = None
+    grouper = _Grouper(export, seams)
+    place, record = grouper.place, None
     for row in rows:
         if key := order_key(row.order_id):
-            record = _place(row, key, export)
+            record = place(row, key)
         else:
-            record = _place_unnumbered(row, record, export)
+            record = grouper.place_unnumbered(row, record)
         if record and (row.tracking_number or row.other_id):
             _index_other_numbers(row, record.key, export)
+    grouper.finish()
     return export
 
 
-def _place(row: Row, key: str, export: Export) -> Record | None:
-    layout = export.origin.layout
-    if not key.isdigit() and is_damaged(key):
-        return _skip(row, export, f"the order number {_DAMAGE}")
-    namesakes = export.records.get(key, ())
-    for record in reversed(namesakes):  # a row that could be anyone's belongs to the nearest
-        if layout.unique_numbers or agreement(record.rows[0], row) is not False:
-            _extend(record, row)
+class _Grouper:
+    def __init__(self, export: Export, seams: Sequence[int]) -> None:
+        self._export, self._seams = export, seams
+        self._is_labels = export.origin.layout.kind == "shipments"
+        self._dated: dict[int, Record] = {}
+        """By identity, the orders whose rows may be updates. They wait until all have come."""
+        self._copies: dict[str, list[Record]] = {}
+        """Orders that a later export in the same file lists again."""
+
+    def place(self, row: Row, key: str) -> Record | None:
+        export = self._export
+        if not key.isdigit() and is_damaged(key):
+            return _skip(row, export, f"the order number {_DAMAGE}")
+        origin, namesakes = export.origin, export.records.get(key, ())
+        for record in reversed(namesakes):  # a row that could be anyone's belongs to the nearest
+            if origin.layout.unique_numbers or agreement(record.rows[0], row) is not False:
+                if not (self._seams and self._starts_again(record, row)):
+                    return self._add(record, row)
+                self._copies.setdefault(key, []).insert(0, record)
+                namesakes = tuple(each for each in namesakes if each is not record)
+                origin = replace(origin)  # `merge` takes one origin's entries for different orders
+                break
+        if len(namesakes) == MAX_NAMESAKES:
+            return _skip(row, export, f"more than {MAX_NAMESAKES} orders share its number", key)
+        record = Record(key, status_of(row, origin), (row,), origin)
+        export.records[key] = (*namesakes, record)
+        return record
+
+    def place_unnumbered(self, row: Row, above: Record | None) -> Record | None:
+        row.order_id = ""  # it may have held a bare "#"
+        if key := order_key(row.other_id):
+            row.order_id = row.other_id
+            return self.place(row, key)
+        if self._is_labels and row.tracking_number:
+            # A label bought by hand. No typed number keeps a space after a letter, so none hits it.
+            return self.place(row, f"label {order_key(row.tracking_number)}")
+        if above and row.item and not any(_whole_order(row)):  # only its first row has the number
+            return self._add(above, row)
+        return _skip(row, self._export, "it has no order number")
+
+    def finish(self) -> None:
+        for record in self._dated.values():
+            head, *rest = latest_rows(record.rows)
+            record.rows, record.status = [head, *rest], status_of(head, record.origin)
+            for row in rest:
+                _absorb(record, row)
+        for key, copies in self._copies.items():
+            orders = self._export.records[key] = merge([*self._export.records[key], *copies])
+            for order in orders:
+                if others := sorted({each.status for each in order.older} - {order.status}):
+                    _note(order, f"The file lists this order again, as {' and '.join(others)}.")
+
+    def _add(self, record: Record, row: Row) -> Record:
+        if isinstance(record.rows, list):
+            record.rows.append(row)
+        else:  # growing a tuple copies it, so a long order changes to a list
+            record.rows = (*record.rows, row) if len(record.rows) < 50 else [*record.rows, row]
+        if self._is_labels:  # each row is a label of its own
             return record
-    if len(namesakes) == MAX_NAMESAKES:
-        return _skip(row, export, f"more than {MAX_NAMESAKES} orders share its number", key)
-    record = Record(key, status_of(row, export.origin), (row,), export.origin)
-    export.records[key] = (*namesakes, record)
-    return record
+        if row.updated_on or record.rows[0].updated_on:
+            self._dated[id(record)] = record
+        else:
+            _absorb(record, row)
+        return record
 
-
-def _place_unnumbered(row: Row, above: Record | None, export: Export) -> Record | None:
-    row.order_id = ""  # it may have held a bare "#"
-    if key := order_key(row.other_id):
-        row.order_id = row.other_id
-        return _place(row, key, export)
-    if export.origin.layout.kind == "shipments" and row.tracking_number:
-        # A label bought by hand. No typed number keeps a space after a letter, so none can hit it.
-        return _place(row, f"label {order_key(row.tracking_number)}", export)
-    if above and row.item and not any(_whole_order(row)):  # the number is on its first row only
-        _extend(above, row)
-        return above
-    return _skip(row, export, "it has no order number")
+    def _starts_again(self, record: Record, row: Row) -> bool:
+        """Whether a row repeats one above the last header. A new page only continues an order."""
+        seams = self._seams
+        if self._is_labels or bisect(seams, record.rows[-1].line) == bisect(seams, row.line):
+            return False
+        return any(
+            (each.item, each.updated_on) == (row.item, row.updated_on) and same_goods(each, row)
+            for each in record.rows
+        )
 
 
 def _skip(row: Row, export: Export, cause: str, key: str = "") -> Record | None:
@@ -68,19 +121,10 @@ def _skip(row: Row, export: Export, cause: str, key: str = "") -> Record | None:
     return None
 
 
-def _extend(record: Record, row: Row) -> None:
-    """Add a further row. What it says of the whole order fills gaps and is never added up."""
+def _absorb(record: Record, row: Row) -> None:
+    """What a further row says of the whole order fills gaps and is never added up."""
     head, origin = record.rows[0], record.origin
     differs = row.status and head.status and row.status != head.status
-    is_label = origin.layout.kind == "shipments"
-    if differs and not is_label and len(record.rows) == 1 and _is_update(head, row):
-        return _keep_later(record, row)
-    if isinstance(record.rows, list):
-        record.rows.append(row)
-    else:  # growing a tuple copies it, so a long order changes to a list
-        record.rows = (*record.rows, row) if len(record.rows) < 50 else [*record.rows, row]
-    if is_label:  # each row is a label of its own
-        return
     if row.total and head.total and row.total != head.total:
         _note(record, _SEVERAL_TOTALS)
     for field in compress(_WHOLE_ORDER, _whole_order(row)):
@@ -92,27 +136,8 @@ def _extend(record: Record, row: Row) -> None:
         head.total = ""
     if differs and (status := status_of(row, origin)) != record.status:
         # Rows for the same goods could be a history or a slip, so neither row is believed.
-        record.status = "unknown" if _same_goods(head, row) else combined([record.status, status])
+        record.status = "unknown" if same_goods(head, row) else combined([record.status, status])
         _note(record, _SEVERAL_STATUSES)
-
-
-def _same_goods(a: Row, b: Row) -> bool:
-    """Whether two rows of an order name neither different items nor different parcels."""
-    pairs = ((a.item, b.item), (a.tracking_number, b.tracking_number))
-    return not any(ours and theirs and ours != theirs for ours, theirs in pairs)
-
-
-def _is_update(a: Row, b: Row) -> bool:
-    """Some desks add a row, with the time, whenever an order moves on."""
-    ours, theirs = moment_of(a.updated_on), moment_of(b.updated_on)
-    return bool(ours and theirs) and ours != theirs and _same_goods(a, b)
-
-
-def _keep_later(record: Record, row: Row) -> None:
-    earlier, later = sorted((record.rows[0], row), key=lambda each: moment_of(each.updated_on))
-    for field in Row.__struct_fields__:
-        setattr(later, field, getattr(later, field) or getattr(earlier, field))
-    record.rows, record.status = (later,), status_of(later, record.origin)
 
 
 def _note(record: Record, note: str) -> None:

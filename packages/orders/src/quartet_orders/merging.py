@@ -69,7 +69,7 @@ def merge(entries: Sequence[Record]) -> tuple[Record, ...]:
                 break
         else:
             histories.append([entry])
-    orders = [_newest(*history) for history in histories]
+    orders = [_newest(*_whole_first(*history)) for history in histories]
     return _join(orders, labels) if labels else tuple(orders)
 
 
@@ -78,10 +78,31 @@ def _compare_age(a: Record, b: Record) -> int:
     if ours and theirs and ours != theirs:
         return 1 if ours > theirs else -1
     gap = a.origin.saved - b.origin.saved
+    if not gap and a.origin.hidden != b.origin.hidden:  # two sheets of one workbook
+        return -1 if a.origin.hidden else 1
     # Copying a folder gives its files one time, in any order; but orders only move forward.
     if abs(gap) < _COPIED_TOGETHER_SECONDS and a.status != b.status:
         return STATUSES.index(a.status) - STATUSES.index(b.status)
     return (gap > 0) - (gap < 0)
+
+
+def _whole_first(newest: Record, *older: Record) -> tuple[Record, ...]:
+    """Without a final line break, only an older export can show that a file's end is missing."""
+    end = newest.origin.open_end
+    last = end and next((row for row in newest.rows if row.line == end.line), None)
+    if not (end and last and older):
+        return newest, *older
+    previous, typed = older[0], bare_word(end.text)
+    values = [getattr(row, end.field, "") for row in previous.rows]
+    changed = getattr(last, end.field, "") not in values
+    doubt = f"{newest.origin.file} ends in this order with no line break, so it may be cut short."
+    if changed and typed and any(bare_word(value).startswith(typed) for value in values):
+        note = f"{doubt} The older export answers until a line break is added."
+        return replace(previous, notes=(*previous.notes, note)), *older[1:]
+    if changed or len(newest.rows) < len(previous.rows):
+        note = f"{doubt} It differs there from {previous.origin.file}."
+        newest = replace(newest, notes=(*newest.notes, note))
+    return newest, *older
 
 
 def _newest(newest: Record, *older: Record) -> Record:

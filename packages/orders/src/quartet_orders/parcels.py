@@ -1,11 +1,13 @@
 """An order's parcels, from its own rows and from the labels of shipment exports."""
 
+import re
+
 from quartet_orders.privacy import screened
 from quartet_orders.records import Record, Row, bare_word, order_key, shown_date
 from quartet_orders.results import Parcel
 from quartet_orders.tracking import carrier_in, is_damaged, tracking_link, tracking_numbers
 
-_VOIDED = ("void", "refund", "cancel")
+_VOIDED = re.compile("(label)?(void|refund|cancel)")
 
 
 def parcels_of(record: Record) -> list[Parcel]:
@@ -13,7 +15,8 @@ def parcels_of(record: Record) -> list[Parcel]:
     found: dict[object, Parcel | None] = {}
     for source in (*record.labels, record):
         is_label = source.origin.layout.kind == "shipments"
-        for row in source.rows:
+        # Overlapping exports in one file can list a label both before and after it was voided.
+        for row in sorted(source.rows, key=_is_voided, reverse=True) if is_label else source.rows:
             carrier = row.carrier or ("" if is_label else source.rows[0].carrier)
             for number in tracking_numbers(row.tracking_number):
                 parcel = None if is_label and _is_voided(row) else _parcel(row, number, carrier)
@@ -25,7 +28,7 @@ def parcels_of(record: Record) -> list[Parcel]:
 
 
 def _is_voided(row: Row) -> bool:
-    return any(bare_word(word).startswith(_VOIDED) for word in (row.status, row.tracking_status))
+    return any(_VOIDED.match(bare_word(word)) for word in (row.status, row.tracking_status))
 
 
 def _parcel(row: Row, number: str, carrier: str) -> Parcel:

@@ -7,7 +7,7 @@ that they point to may point back at them.
 import functools
 import re
 import unicodedata
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 
@@ -84,6 +84,14 @@ class Layout(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     discounts: list[str] = []
 
 
+class OpenEnd(NamedTuple):
+    """The last cell of a file with no final line break: typed by hand, or cut short."""
+
+    line: int
+    field: str
+    text: str
+
+
 class Origin(msgspec.Struct, frozen=True):
     """Where some rows came from."""
 
@@ -92,6 +100,10 @@ class Origin(msgspec.Struct, frozen=True):
     layout: Layout
     saved: float
     """When the file was last written, in seconds since 1970."""
+    hidden: bool = False
+    open_end: OpenEnd | None = None
+    vague_total: str = ""
+    """The name of the total's column, if it could as well mean the amount of one line."""
 
 
 class Record(msgspec.Struct, gc=False):
@@ -130,6 +142,8 @@ class Export(msgspec.Struct):
     problems: list[Problem] = []
     other_keys: list[tuple[str, str]] = []
     """Pairs of a tracking number or second number, and the key of its order."""
+    as_labels: "Export | None" = None
+    """The same rows read as a list of labels, if they could be one."""
 
 
 def order_key(typed: str) -> str:

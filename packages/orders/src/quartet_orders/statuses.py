@@ -25,21 +25,24 @@ _SYNONYMS: dict[Status, str] = {
     " out for delivery, mailed, on its way",
     "cancelled": "canceled, void, voided",
 }
+_STILL_TRUE = ("paid", "confirmed")  # once the goods have gone, so the dates decide
 _UNPAID = {"pending", "unpaid", "voided", "expired", "failed"}
 
 
-_COMMON_WORDS: dict[str, Status | Literal[""]] = {
+COMMON_WORDS: dict[str, Status | Literal[""]] = {
     bare_word(word): status
     for status in STATUSES
     for word in (status, *_SYNONYMS.get(status, status).split(","))
 }
-_COMMON_WORDS[""] = ""
+COMMON_WORDS[""] = ""
 
 
 def status_of(row: Row, origin: Origin) -> Status:
     if row.cancelled_on and _has_happened(row.cancelled_on, origin):
         return "cancelled"
     status = _meaning(row.status, origin)
+    if status == "processing" and bare_word(row.status) in _STILL_TRUE and has_left(row, origin):
+        status = ""
     if row.delivered_on and status in ("", "shipped") and _has_happened(row.delivered_on, origin):
         status = "delivered"
     elif not status:
@@ -58,7 +61,11 @@ def _meaning(written: str, origin: Origin) -> Status | Literal[""]:
     word = bare_word(written.removeprefix("wc-"))  # as WooCommerce's database spells statuses
     if "?" in written or (written and not word):
         return "unknown"
-    return origin.layout.statuses.get(word, _COMMON_WORDS.get(word, "unknown"))
+    return origin.layout.statuses.get(word, COMMON_WORDS.get(word, "unknown"))
+
+
+def has_left(row: Row, origin: Origin) -> bool:
+    return _has_happened(row.shipped_on, origin) or _has_happened(row.delivered_on, origin)
 
 
 def _has_happened(date: str, origin: Origin) -> bool:

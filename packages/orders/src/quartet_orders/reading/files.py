@@ -1,17 +1,22 @@
 """One file, read from end to end into its exports."""
 
 import gc
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from quartet_orders.grouping import group
+from quartet_orders.reading.headers import UnknownLayout
+from quartet_orders.reading.label_lists import as_labels, could_list_labels
 from quartet_orders.reading.rows import rows_of
 from quartet_orders.reading.sheets import sheets
-from quartet_orders.reading.table import Table, UnknownLayout
-from quartet_orders.records import Export, Layout, Origin, Problem
+from quartet_orders.reading.table import Table, tables
+from quartet_orders.records import Export, Layout, Origin, Problem, Row
 from quartet_orders.results import OrderError
+
+_OF_ORDER = re.compile("order|grand", re.I)
 
 
 class Contents(NamedTuple):
@@ -40,16 +45,13 @@ def read_file(path: Path, name: str, saved: float, layouts: Sequence[Layout]) ->
         file = name if sheet.name is None else f"{name} [{sheet.name}]"
         try:
             with closing(sheet.rows):
-                table = Table(sheet, file, layouts)
+                found = list(tables(sheet, file, layouts))
         except UnknownLayout as error:
             unknown.append((file, error))
             continue
-        origin = Origin(file, str(path.parent), table.layout, saved)
-        export = group(rows_of(table), len(table.lines), origin)
-        export.problems = sorted(table.problems + export.problems, key=lambda each: each.line or 0)
+        exports += (_export(table, str(path.parent), saved, sheet.hidden) for table in found)
         if sheet.name is None:
-            return _text_contents(export, table, sheet.ends_cleanly)
-        exports.append(export)
+            return Contents(exports, sheet.ends_cleanly, found[-1].cut)
     if not exports:
         errors = (error for _, error in unknown)
         raise max(errors, key=lambda error: error.closeness, default=OrderError("it is empty."))
@@ -57,9 +59,19 @@ def read_file(path: Path, name: str, saved: float, layouts: Sequence[Layout]) ->
     return Contents(exports, ends_cleanly=True)
 
 
-def _text_contents(export: Export, table: Table, ends_cleanly: bool) -> Contents:
-    if table.cut is None:
-        return Contents([export], ends_cleanly)
-    # The cut row's order would lack items, and could hide a whole copy in an older export.
-    export.records.pop(table.cut.key, None)
-    return Contents([export], ends_cleanly, table.cut)
+def _export(table: Table, folder: str, saved: float, hidden: bool) -> Export:
+    total = table.name_of("total") if "total" in table.positions else ""
+    vague_total = total if table.layout.name == "Plain" and not _OF_ORDER.search(total) else ""
+    origin = Origin(table.file, folder, table.layout, saved, hidden, table.open_end, vague_total)
+    rows: Iterable[Row] = rows_of(table)
+    labels = None
+    if could_list_labels(table):
+        rows = list(rows)
+        labels = as_labels(rows, origin)
+    export = group(rows, len(table.lines), origin, table.seams)
+    export.as_labels = labels
+    for each in filter(None, (export, labels)):
+        each.problems = sorted(table.problems + each.problems, key=lambda found: found.line or 0)
+        if table.cut:  # its order would lack items, and could hide a whole copy in an older export
+            each.records.pop(table.cut.key, None)
+    return export

@@ -65,6 +65,11 @@ def closeness(match: Match) -> int:
     return len(match.positions) - len(match.lacking) - unmarked
 
 
+def column_names(layouts: Sequence[Layout]) -> set[str]:
+    names = (name for each in layouts for field in each.columns for name in _names(each, field))
+    return set(map(_bare_name, names))
+
+
 def _match(layout: Layout, columns: dict[str, int]) -> Match:
     positions = {}
     for field in layout.columns:

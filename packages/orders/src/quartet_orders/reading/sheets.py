@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import chardet
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from quartet_orders.results import OrderError
 
@@ -29,6 +29,7 @@ class Sheet(NamedTuple):
     """None for a text file, which is offered once for each separator that it might use."""
     rows: Rows
     ends_cleanly: bool = True
+    hidden: bool = False
 
 
 def sheets(path: Path) -> Iterator[Sheet]:
@@ -98,10 +99,11 @@ def _workbook(path: Path) -> Iterator[Sheet]:
                 _check_size(sum(entry.file_size for entry in zipfile.ZipFile(file).infolist()))
             file.seek(0)
             book = CalamineWorkbook.from_filelike(file)
-        for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        for about in book.sheets_metadata:
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             if sheet.height:
-                yield Sheet(name, _sheet_rows(sheet))
+                hidden = about.visible != SheetVisibleEnum.Visible
+                yield Sheet(about.name, _sheet_rows(sheet), hidden=hidden)
     except (CalamineError, zipfile.BadZipFile) as error:
         advice = "unzip it if it is an archive, or else save it as CSV or XLSX"
         raise OrderError(f"it cannot be opened as a workbook ({error}); {advice}.") from None

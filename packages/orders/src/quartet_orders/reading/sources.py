@@ -12,6 +12,7 @@ from pathlib import Path
 
 from quartet_orders.catalog import Catalog
 from quartet_orders.reading.files import read_file
+from quartet_orders.reading.label_lists import in_context
 from quartet_orders.reading.layouts import BUILT_IN, load_layouts
 from quartet_orders.reading.tracked import KEPT, Stamp, TrackedFile
 from quartet_orders.records import Export, Layout, Problem
@@ -42,14 +43,16 @@ class Sources:
             self._layouts, self._files = own + self._built_in, {}
         troubles: list[Problem] = []
         names = self._find(troubles)
-        self._files = {path: self._files.get(path) or TrackedFile() for path in names}
+        files = self._files.items()
+        self._files = {path: file for path, file in files if file.is_remembered(path in names)}
         exports: list[Export] = []
-        for path, file in self._files.items():
-            self._update(file, path, names[path])
+        for path, name in names.items():
+            file = self._files.setdefault(path, TrackedFile())
+            self._update(file, path, name)
             exports += file.exports()
-            if trouble := file.trouble or (file.bridge and Problem(names[path], _SHRUNK)):
+            if trouble := file.trouble or (file.bridge and Problem(name, _SHRUNK)):
                 troubles.append(trouble)
-        known = self._catalog
+        exports, known = in_context(exports), self._catalog
         if [*map(id, exports)] != [*map(id, known.exports)] or troubles != known.troubles:
             self._catalog = Catalog(exports, troubles)
             for problem in self._catalog.problems()[:20]:

@@ -7,12 +7,11 @@ from itertools import chain, islice
 from operator import itemgetter
 
 from quartet_orders.reading.cells import Tidier, first_line
-from quartet_orders.reading.layouts import Match, best_match, closeness
+from quartet_orders.reading.headers import HeaderSpotter, first_header
+from quartet_orders.reading.layouts import Match, best_match
 from quartet_orders.reading.sheets import Misquoted, Sheet
-from quartet_orders.records import Layout, Problem, order_key
-from quartet_orders.results import OrderError
+from quartet_orders.records import Layout, OpenEnd, Problem, bare_word, order_key
 
-HEADER_ROWS = 50
 _BATCH = 100  # rows; few enough to stay in the processor's cache
 _FOOTER = re.compile(
     r"\s*((grand |sub)?totals?|sum|summe|gesamt)(\s*$|:| \(?\d+\)? ?[a-z]*\)?$)"
@@ -28,31 +27,27 @@ _PRIVATE = re.compile(
 )
 # What follows a line break in one of these is usually an address.
 _PERSON = ("customer", "other_name", "first_name", "last_name", "email")
+_UNKNOWN_HEADER = "a further header fits no layout, so the rows under it are not read."
 _CUT = "the file stops in the middle of this row. If it is complete, add a line break at its end."
 
 
-class UnknownLayout(OrderError):
-    def __init__(self, closest: Match | None = None, line: int = 1) -> None:
-        self.closeness = closeness(closest) if closest else -1
-        # No cell is quoted: in a file without a header, it could be an address.
-        cause = f"no known header in its first {HEADER_ROWS} rows"
-        if closest and closest.positions:
-            lacking = " or ".join(f'"{name}"' for name in closest.lacking)
-            cause = f"line {line} is closest to {closest.layout.name}, but has no {lacking} column"
-        advice = "Name its columns order_id and status, or describe them with --layout"
-        super().__init__(f"unknown layout: {cause}. {advice}.")
-
-
 class Table:
-    def __init__(self, sheet: Sheet, file: str, layouts: Sequence[Layout]) -> None:
+    def __init__(
+        self, sheet: Sheet, file: str, header: list[str], match: Match, is_header: HeaderSpotter
+    ) -> None:
         self.file = file
         self.is_workbook = sheet.name is not None
-        self.header, (self.layout, self.positions, _) = _find_header(sheet, layouts)
+        self.header, self.layout, self.positions = header, match.layout, match.positions
         self.columns: dict[str, list[str]] = {field: [] for field in self.positions}
         self.lines = array("L")
         self.problems: list[Problem] = []
         self.cut: Problem | None = None
         """Set if the file stops in the middle of a row."""
+        self.open_end: OpenEnd | None = None
+        self.seams: list[int] = []
+        """The lines on which the header comes again."""
+        self.next_header: tuple[int, list[str]] | None = None
+        """Set if the table ends at a header with other columns."""
         self._named_width = max(n for n, name in enumerate(self.header, 1) if name.strip())
         read = set(self.positions.values())
         self._has_private = any(
@@ -62,7 +57,7 @@ class Table:
         self._report_unread_tracking()
         # The spare column makes itemgetter return a tuple even for a layout of one column.
         pick, tidy = itemgetter(*self.positions.values(), 0), Tidier()
-        rows, step = map(pick, self._fitting(sheet)), len(self.positions) + 1
+        rows, step = map(pick, self._fitting(sheet, is_header)), len(self.positions) + 1
         # Turning batches of rows into columns keeps the work on each cell out of Python loops.
         while written := list(chain.from_iterable(islice(rows, _BATCH))):
             cells = tidy(written)
@@ -82,10 +77,11 @@ class Table:
             cause = f'the column "{name}" is not read. Name it tracking_number, or use --layout.'
             self.problems.append(Problem(self.file, cause))
 
-    def _fitting(self, sheet: Sheet) -> Iterator[list[str]]:
+    def _fitting(self, sheet: Sheet, is_header: HeaderSpotter) -> Iterator[list[str]]:
         width, number_at = len(self.header), self.positions["order_id"]
         held = None  # a short row, until it is known not to be where the file was cut
         ragged = False
+        line = gap = 0
         for line, cells in sheet.rows:
             if held:
                 ragged = ragged or not isinstance(held[1], Misquoted)
@@ -94,8 +90,13 @@ class Table:
             if len(cells) == width and cells[number_at].lstrip("#").isdigit():
                 self.lines.append(line)
                 yield cells
+            elif is_header(cells, self._number(cells), after_gap=line == gap + 1):
+                if _spelling(cells) != _spelling(self.header):
+                    self.next_header = line, cells
+                    return
+                self.seams.append(line)
             elif self._is_filler(cells):
-                continue
+                gap = line
             elif len(cells) < self._named_width:
                 held = line, cells
             else:
@@ -104,11 +105,14 @@ class Table:
             yield from self._repaired(*held)
         elif held:
             self.cut = self._problem(_CUT, *held)
+        if not sheet.ends_cleanly and self.lines and self.lines[-1] == line:
+            fields = (field for field, at in self.positions.items() if at == len(cells) - 1)
+            self.open_end = OpenEnd(line, next(fields, ""), cells[-1])
 
     def _is_filler(self, cells: list[str]) -> bool:
-        """An empty row, a footer, or the header again where two exports were pasted together."""
+        """An empty row, a footer or a heading."""
         label = self._number(cells) or next(filter(str.strip, cells), "")
-        if not label or label == self._number(self.header) or _FOOTER.match(label):
+        if not label or _FOOTER.match(label):
             return True
         return bool(_REMARK.match(cells[0])) and not any(map(str.strip, cells[1:]))
 
@@ -141,12 +145,24 @@ class Table:
         return cells[position].strip() if position < len(cells) else ""
 
 
-def _find_header(sheet: Sheet, layouts: Sequence[Layout]) -> tuple[list[str], Match]:
-    closest = UnknownLayout()
-    for line, cells in islice(sheet.rows, HEADER_ROWS):
-        if len(cells) > 1:
-            match = best_match(cells, layouts)
-            if not match.lacking:
-                return cells, match
-            closest = max(closest, UnknownLayout(match, line), key=lambda each: each.closeness)
-    raise closest
+def _spelling(header: list[str]) -> str:
+    return ",".join(map(bare_word, header)).rstrip(",")
+
+
+def tables(sheet: Sheet, file: str, layouts: Sequence[Layout]) -> Iterator[Table]:
+    """A table for each header. A sheet has several if different exports were pasted into it."""
+    is_header = HeaderSpotter(layouts)
+    table = Table(sheet, file, *first_header(sheet, layouts), is_header)
+    while table.next_header:
+        line, header = table.next_header
+        match = best_match(header, layouts)
+        if match.lacking:
+            table.problems.append(Problem(file, _UNKNOWN_HEADER, line))
+            rest = (
+                (n, row) for n, row in sheet.rows if row and is_header(row, row[0], after_gap=False)
+            )
+            table.next_header = next(rest, None)
+        else:
+            yield table
+            table = Table(sheet, file, header, match, is_header)
+    yield table

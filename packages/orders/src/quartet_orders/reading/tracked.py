@@ -39,7 +39,7 @@ class TrackedFile:
     bridge: list[Export] | None = None
     """Served in place of `contents` until the doubt about `doubted` has passed."""
     doubted_until: float = 0
-    inode: int = 0
+    missing_since: float | None = None
 
     def accept(self, new: Contents, stamp: Stamp) -> None:
         """Serve a file's new contents, unless they look like part of something better."""
@@ -48,12 +48,17 @@ class TrackedFile:
             trouble = new.cut or Problem(new.exports[0].origin.file, "it has no orders.")
             self.trouble = replace(trouble, cause=trouble.cause + KEPT)
             return
-        # A file that was moved into place is whole; one rewritten in place may not be yet.
-        self.bridge = _bridged(old, new) if old and stamp.inode == self.inode else None
+        self.bridge = _bridged(old, new) if old else None
         if self.bridge:
             self.doubted, self.doubted_until = new, time.monotonic() + DOUBT_SECONDS
         else:
-            self.contents, self.inode = new, stamp.inode
+            self.contents = new
+
+    def is_remembered(self, exists: bool) -> bool:
+        """Some programs delete a file before they write it again, so its contents are kept."""
+        now = time.monotonic()
+        self.missing_since = None if exists else self.missing_since or now
+        return self.missing_since is None or now < self.missing_since + DOUBT_SECONDS
 
     def exports(self) -> list[Export]:
         if self.bridge and time.monotonic() >= self.doubted_until:
@@ -66,21 +71,28 @@ def _has_orders(contents: Contents) -> bool:
 
 
 def _bridged(old: Contents, new: Contents) -> list[Export] | None:
-    """What to serve while a file that was rewritten in place may have stopped between two rows.
+    """What to serve while a file that was written again may have stopped part of the way.
 
     That is the new orders, and the old ones that have not come again. None if it looks whole.
     """
-    if len(old.exports) != 1 or len(new.exports) != 1:
-        return None
-    before, after = old.exports[0], new.exports[0]
     lost_its_end = old.ends_cleanly and not new.ends_cleanly
-    if after.rows >= before.rows and not lost_its_end:
+    if _rows(new) >= _rows(old) and not lost_its_end:
         return None
-    fresh = dict(after.records)
-    last = next(reversed(fresh), "")
-    if last in before.records and (
-        lost_its_end or len(fresh[last][0].rows) < len(before.records[last][0].rows)
-    ):
-        del fresh[last]
-    kept = {key: records for key, records in before.records.items() if key not in fresh}
-    return [replace(after, records=fresh), replace(before, records=kept, problems=[])]
+    *whole, tail = new.exports
+    last = next(reversed(tail.records), "")
+    before = [each.records[last][0] for each in old.exports if last in each.records]
+    if before and (not new.ends_cleanly or len(tail.records[last][0].rows) < len(before[-1].rows)):
+        tail = _without(tail, {last})
+    fresh = [*whole, tail]
+    again = {key for each in fresh for key in each.records}
+    return [*fresh, *(_without(each, again, problems=[]) for each in old.exports)]
+
+
+def _rows(contents: Contents) -> int:
+    return sum(export.rows for export in contents.exports)
+
+
+def _without(export: Export, keys: set[str], **changes: object) -> Export:
+    records = {key: each for key, each in export.records.items() if key not in keys}
+    labels = export.as_labels and _without(export.as_labels, keys, **changes)
+    return replace(export, records=records, as_labels=labels, **changes)
