@@ -153,3 +153,13 @@ async def test_hash_words_never_keep_a_file_out(book, vault):
 def test_a_folder_of_other_files_is_an_error(db, vault):
     done = run_command(db, "import", write_files(vault, {"Diary.docx": "PK"}))
     assert done.returncode == 1 and "holds no .md" in done.stderr
+
+
+async def test_an_embed_that_is_put_back_has_its_latest_image(book, vault):
+    await import_folder(book, write_files(vault, {"N.md": "![[a.png]]", "a.png": b"first"}))
+    await import_folder(book, write_files(vault, {"a.png": b"redrawn"}))
+    await book.edit("N", old_text="![[a.png]]", new_text="")
+    await book.edit("N", append="words")
+    assert await attachments(book, "N") == {}
+    await book.edit("N", append="![](a.png) ![[unknown.png]]")
+    assert await attachments(book, "N") == {"a.png": b"redrawn"}

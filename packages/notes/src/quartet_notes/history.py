@@ -73,6 +73,20 @@ async def before(sql: Sql, note: Note) -> list[PastRevision]:
     return [PastRevision(revision, title, iso_time(updated)) for revision, title, updated in rows]
 
 
+async def attachments_named(sql: Sql, note: Note, names: list[str]) -> list[Attachment]:
+    """What each name last stood for in this note, so that an embed can go and come back."""
+    known = {each.name: each for each in note.attachments}
+    if not known.keys() >= set(names):
+        for (attachments,) in await sql(
+            """SELECT attachments FROM history WHERE note_id = ?
+            GROUP BY attachments ORDER BY max(revision) DESC""",
+            note.id,
+        ):
+            for each in msgspec.json.decode(attachments, type=list[Attachment]):
+                known.setdefault(each.name, each)
+    return [known[name] for name in names if name in known]
+
+
 async def current_title(sql: Sql, former: str) -> str | None:
     """The title now of the note that last had this one."""
     rows = await sql(

@@ -152,9 +152,9 @@ def _receipt(note: Note, outcome: Outcome) -> Receipt:
 
 
 async def _revise(sql: Sql, old: Note, new: Note) -> Receipt:
-    if new.attachments and new.content != old.content:
-        embedded = set(embeds.embedded_names(new.content))
-        new = replace(new, attachments=[each for each in new.attachments if each.name in embedded])
+    if new.content != old.content:
+        embedded = embeds.embedded_names(new.content)
+        new = replace(new, attachments=await history.attachments_named(sql, old, embedded))
     note = await store.revise(sql, old, new)
     return _receipt(note, "unchanged" if note is old else "updated")
 
