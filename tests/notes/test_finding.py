@@ -172,6 +172,13 @@ async def test_query_limit(client):
     assert "2,000" in await refusal(client, "search_notes", query=query + "s")
 
 
+@pytest.mark.parametrize(("place", "found"), [(200, ["Pet"]), (201, [])])
+async def test_only_the_first_200_terms_count(client, place, found):
+    await call(client, "save_note", title="Pet", content="otter")
+    query = " ".join([*(f"word{number}" for number in range(1, place)), "otter"])
+    assert titles(await call(client, "search_notes", query=query)) == found
+
+
 def test_fuzz_no_question_is_a_syntax_error_and_a_text_finds_itself():
     index = sqlite3.connect(":memory:")
     index.execute(next(statement for statement in schema.STATEMENTS if "fts5" in statement))
