@@ -53,7 +53,8 @@ async def test_a_long_note_is_read_in_parts(client):
 
 
 async def test_attachments_come_inline_while_they_fit_and_as_links_after(book, client, tmp_path):
-    media = {"a.png": PNG, "b.mp3": b"b" * 500_000, "c.jpg": b"c" * 500_000, "d.svg": b"<svg/>"}
+    mp3, jpeg = b"ID3".ljust(500_000), b"\xff\xd8\xff".ljust(500_000)
+    media = {"a.png": PNG, "b.mp3": mp3, "c.jpg": jpeg, "d.svg": b"<svg/>"}
     files = {"Trip.md": " ".join(f"![[{name}]]" for name in media), **media}
     await import_folder(book, write_files(tmp_path / "vault", files))
     result = await client.call_tool("read_note", {"title": "Trip"})
@@ -127,6 +128,16 @@ async def test_the_prompt_embeds_the_chosen_notes(book, client):
     notes, task = await embedded()
     assert len(notes) == 2 and len("".join(notes)) < replies.SUMMARY_CHARACTERS + 100
     assert '"Novel" is cut' in task
+
+
+@pytest.mark.parametrize("choice", [{}, {"topic": "otters"}, {"tag": "pets"}])
+@pytest.mark.parametrize("count", [20, 21])
+async def test_the_prompt_takes_20_notes_and_says_if_there_are_more(book, client, choice, count):
+    for number in range(count):
+        await book.save(f"n{number}", "otter", ["pets"])
+    *notes, task = (await client.get_prompt("summarize_notes", choice))["messages"]
+    assert len(notes) == 20
+    assert ("Only the first 20 notes" in task["content"]["text"]) == (count > 20)
 
 
 @pytest.mark.parametrize("version", [None, "2025-06-18"])

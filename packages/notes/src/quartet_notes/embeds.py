@@ -8,17 +8,10 @@ import re
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-# Our own table, because `mimetypes` answers differently on each system.
-MEDIA_TYPES = {
-    **{f".{kind}": f"image/{kind}" for kind in ("avif", "bmp", "gif", "heic", "png", "webp")},
-    **{f".{kind}": f"audio/{kind}" for kind in ("aac", "flac", "ogg", "opus", "wav", "webm")},
-    **dict.fromkeys((".jpg", ".jpeg"), "image/jpeg"),
-    **dict.fromkeys((".tif", ".tiff"), "image/tiff"),
-    ".svg": "image/svg+xml",
-    ".mp3": "audio/mpeg",
-    ".m4a": "audio/mp4",
-    ".3gp": "audio/3gpp",
-}
+_MEDIA_SUFFIXES = (
+    *(".avif", ".bmp", ".gif", ".heic", ".jpeg", ".jpg", ".png", ".svg", ".tif", ".tiff", ".webp"),
+    *(".3gp", ".aac", ".flac", ".m4a", ".mp3", ".ogg", ".opus", ".wav", ".webm"),
+)
 _CODE = r"(?ms)^[ \t>]{0,40}(`{3,}+|~{3,}+)[^`\n]*+$.*?(?:^[ \t>]{0,40}\1|\Z)|`[^`\n]{1,500}+`"
 _EMBED = r"""(?xm)
       !\[\[ (?P<wiki> [^]\[|\#\n]{1,500}+ )                            # ![[photo.png|300]]
@@ -36,8 +29,8 @@ _ENDS_A_TAG = (
 _TAG = rf"#(?<!\S#)([^{_ENDS_A_TAG}]{{1,100}}+)"  # a # that starts a word
 
 
-def media_type(name: str) -> str | None:
-    return MEDIA_TYPES.get(PurePosixPath(name).suffix.lower())
+def is_media(name: str) -> bool:
+    return PurePosixPath(name).suffix.lower() in _MEDIA_SUFFIXES
 
 
 def embedded_names(content: str) -> list[str]:
@@ -50,7 +43,7 @@ def embedded_names(content: str) -> list[str]:
         else:
             name = unquote(re.split(r"[?#]| '| =\d", html.unescape(name))[0])
         name = name.strip().replace("\\", "/")
-        if media_type(name) and not re.match(r"(?i)https?:|data:|//", name):
+        if is_media(name) and not re.match(r"(?i)https?:|data:|//", name):
             names.append(name)
     return list(dict.fromkeys(names))
 

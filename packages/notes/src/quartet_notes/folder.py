@@ -7,7 +7,7 @@ import unicodedata
 from collections import defaultdict
 from pathlib import Path, PurePosixPath
 
-from quartet_notes import embeds, limits, markdown, names
+from quartet_notes import embeds, limits, markdown, media, names
 from quartet_notes.errors import NoteError
 from quartet_notes.note import Attachment, Note, check_content
 from quartet_notes.report import Report
@@ -26,7 +26,7 @@ class Folder:
         self._report = report
         self._media_by_name: dict[str, list[str]] = defaultdict(list)
         self._media_by_path: dict[str, str] = {}
-        self._digests: dict[str, tuple[str, int]] = {}
+        self._described: dict[str, tuple[str, str, int]] = {}  # digest, type and size
         self.notes: list[str] = []
         self._scan()
         if not self.notes:
@@ -75,7 +75,7 @@ class Folder:
                     self._report.remark("/".join((*parts, name)), "a linked folder; not followed.")
             for name in sorted(files):
                 path = "/".join((*parts, name))
-                if embeds.media_type(name) and not names.UNPRINTABLE.search(path):
+                if embeds.is_media(name) and not names.UNPRINTABLE.search(path):
                     self._media_by_name[names.key(name)].append(path)
                     self._media_by_path[path] = path
                     self._media_by_path.setdefault(names.key(path), path)
@@ -85,11 +85,11 @@ class Folder:
 
     def _attachment(self, note: str, name: str, exported_to: str | None) -> Attachment:
         path = self._locate(note, name, exported_to)
-        if path not in self._digests:
+        if path not in self._described:
             data = self._bytes(path, limits.ATTACHMENT_BYTES)
-            self._digests[path] = hashlib.sha256(data).hexdigest(), len(data)
-        digest, size = self._digests[path]
-        return Attachment(name, digest, embeds.media_type(path) or "", size, path)
+            digest = hashlib.sha256(data).hexdigest()
+            self._described[path] = digest, media.mime_type(data), len(data)
+        return Attachment(name, *self._described[path], path)
 
     def _locate(self, note: str, name: str, exported_to: str | None) -> str:
         """Look a name up among the files that the scan found. It is never used as a path."""

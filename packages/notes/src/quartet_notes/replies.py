@@ -7,6 +7,7 @@ import msgspec
 
 from quartet_mcp import Audio, Content, EmbeddedResource, Image, ResourceLink, Result, Text
 from quartet_mcp.content import MAX_RESULT_BYTES
+from quartet_notes import media
 from quartet_notes.errors import NoteError
 from quartet_notes.guidance import SUMMARY_BRIEF
 from quartet_notes.names import ATTACHMENT_URI, note_uri
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
     from quartet_notes.trash import Trashed
 
 MARKDOWN = "text/markdown"
-# Model APIs reject a whole request over one image of another type, such as SVG.
-VIEWABLE_IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 MOST_IMAGES_AND_AUDIO = 10
 MOST_ATTACHMENT_LINKS = 100
 BYTES_FOR_LINKS_AND_FIELDS = 20_000
@@ -85,15 +84,15 @@ async def _media(book: "Notebook", attachments: list[Attachment], text: str) -> 
     room = MAX_RESULT_BYTES - 3 * len(msgspec.json.encode(text)) - BYTES_FOR_LINKS_AND_FIELDS
     embedded = 0
     for each in attachments:
-        is_audio = each.mime_type.startswith("audio/")
         base64_size = each.size * 4 // 3 + 4
-        fits = each.size and base64_size <= room and embedded < MOST_IMAGES_AND_AUDIO
-        if fits and (is_audio or each.mime_type in VIEWABLE_IMAGES):
-            room, embedded = room - base64_size, embedded + 1
-            items.append((Audio if is_audio else Image)(*await book.media(each.id)))
-        else:
-            uri = ATTACHMENT_URI + each.id
-            items.append(ResourceLink(uri, each.name, mime_type=each.mime_type))
+        fits = base64_size <= room and embedded < MOST_IMAGES_AND_AUDIO
+        if fits and media.suits_a_model(each.mime_type):
+            data, kind = await book.media(each.id)
+            if not media.is_oversized_png(data):
+                room, embedded = room - base64_size, embedded + 1
+                items.append((Audio if kind.startswith("audio/") else Image)(data, kind))
+                continue
+        items.append(ResourceLink(ATTACHMENT_URI + each.id, each.name, mime_type=each.mime_type))
     return items
 
 
