@@ -33,14 +33,23 @@ def test_a_further_header_names_the_columns_under_it(desk, second):
     assert (desk.order("1").customer, desk.numbers(), desk.problems()) == ("Ada", ["1", "2"], [])
 
 
-@pytest.mark.parametrize("header", ["order_id,colour,address,total", "Nr,Stand,Anschrift,Betrag"])
-def test_rows_under_an_unknown_header_are_named_and_not_read(desk, header):
-    desk.drop(f"{FIRST}\n{header}\n2,red,Rue Exemple 12,45\norder_id,status\n3,packed\n")
+@pytest.mark.parametrize(
+    "above",
+    [
+        "3,new,,\norder_id,colour,address,phone",
+        "3,new,,\nColour,Ref,Address,Total",
+        "\nNr,Stand,Anschrift,Betrag",
+    ],
+)
+def test_rows_under_an_unknown_header_are_named_and_not_read(desk, above):
+    desk.drop(f"{FIRST}{above}\n2,red,Rue Exemple 12,45\norder_id,status\n3,packed\n")
     assert desk.numbers() == ["1", "3"]
     assert "line 4: a further header fits no layout" in desk.problems()[0]
 
 
-@pytest.mark.parametrize("row", ["A2,Ordered,Customer,", "\nTBC,new,Ben,free"])
+@pytest.mark.parametrize(
+    "row", ["A2,Ordered,Customer,", "ABC,Ordered,Customer,", "\nTBC,new,Ben,free"]
+)
 def test_a_row_of_words_is_no_header(desk, row):
     assert len(desk.drop(f"{FIRST}{row}\n3,packed,Cy,1\n").numbers()) == 3
 

@@ -87,6 +87,11 @@ def test_the_history_of_an_order_of_two_items(desk, later, status):
     assert (order.status, sorted(item.name for item in order.items)) == (status, ["Mug", "Tea"])
 
 
+def test_update_times_that_cannot_be_compared_are_noted(desk):
+    desk.drop("order_id,status,updated\n1,shipped,03/09/26\n1,shipped,04/09/26\n")
+    assert "latest row is not known" in desk.notes("1")
+
+
 def test_a_word_that_the_dates_contradict_stands_with_a_note(desk):
     desk.drop("order_id,status,date_shipped\n1,packed,2026-09-01\n")
     assert (desk.order("1").status, "disagree" in desk.notes("1")) == ("packed", True)

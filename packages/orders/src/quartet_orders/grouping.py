@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from quartet_orders.history import latest_rows, same_goods
+from quartet_orders.history import can_be_ordered, latest_rows, same_goods
 from quartet_orders.merging import MAX_NAMESAKES, agreement, merge
 from quartet_orders.records import Export, Origin, Problem, Record, Row, order_key
 from quartet_orders.statuses import combined, status_of
@@ -21,6 +21,7 @@ _WHOLE_ORDER = (
 _whole_order = attrgetter(*_WHOLE_ORDER)
 _DAMAGE = "was damaged by a spreadsheet; export the file again and do not re-save it"
 _SEVERAL_STATUSES = "The rows of this order differ in status."
+_UNORDERED = "An update time is missing or unclear, so this order's latest row is not known."
 _SEVERAL_TOTALS = "The rows of this order give different totals, so none is shown."
 
 
@@ -82,8 +83,12 @@ class _Grouper:
 
     def finish(self) -> None:
         for record in self._dated.values():
-            head, *rest = latest_rows(record.rows)
-            record.rows, record.status = [head, *rest], status_of(head, record.origin)
+            if can_be_ordered(record.rows):
+                record.rows = latest_rows(record.rows)
+            elif len({row.updated_on for row in record.rows if row.status or row.updated_on}) > 1:
+                _note(record, _UNORDERED)
+            head, *rest = record.rows
+            record.status = status_of(head, record.origin)
             for row in rest:
                 _absorb(record, row)
         for key, copies in self._copies.items():

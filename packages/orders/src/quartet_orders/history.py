@@ -14,13 +14,16 @@ def same_goods(a: Row, b: Row) -> bool:
     return not any(ours and theirs and ours != theirs for ours, theirs in pairs)
 
 
-def latest_rows(rows: Sequence[Row]) -> Sequence[Row]:
+def can_be_ordered(rows: Sequence[Row]) -> bool:
+    """A status with no clear time could belong anywhere in the history."""
+    return all(moment_of(row.updated_on) for row in rows if row.status or row.updated_on)
+
+
+def latest_rows(rows: Sequence[Row]) -> list[Row]:
     """An order's rows with every update applied, the most recently changed first."""
     updates: dict[str, list[Row]] = defaultdict(list)
     moment = status = ""
     for row in rows:
-        if row.status and not moment_of(row.updated_on):
-            return rows  # it could belong anywhere in the history
         if updated := moment_of(row.updated_on):
             moment, status = updated, row.status
             updates[moment].append(row)

@@ -41,17 +41,21 @@ class HeaderSpotter:
     """Tells a header from a row of values, whether or not a layout fits it."""
 
     def __init__(self, layouts: Sequence[Layout]) -> None:
-        self._known = column_names(layouts)
+        self._known = {name for each in layouts for name in column_names(each, *each.columns)}
+        self._of_numbers = {name for each in layouts for name in column_names(each, "order_id")}
 
     def __call__(self, cells: list[str], number: str, after_gap: bool) -> bool:
         """`number` is the cell in the column that has held the order numbers so far."""
         if _ORDER_NUMBER.match(number):
             return False
         words = {bare_word(cell) for cell in cells if cell} - {""}
-        only_words = all(map(str.isalpha, words)) and words.isdisjoint(COMMON_WORDS)
         known = len(words & self._known)
-        # A row of values can hold two such names, as in "Ordered" and "Courier".
-        if known > 2 or (known == 2 and number and not any(map(str.isdigit, words))):
+        if known > 2:  # a row of values can hold two, such as "Ordered" and "Courier"
+            return True
+        if len(words) < 2 or any(map(str.isdigit, words)):
+            return False
+        if bare_word(number) in self._of_numbers or (known == 2 and words & self._of_numbers):
             return True
         # Names that no layout knows stand out only by where they are.
-        return after_gap and only_words and bool(number) and len(words) == len(cells) > 2
+        only_names = all(map(str.isalpha, words)) and words.isdisjoint(COMMON_WORDS)
+        return after_gap and only_names and (len(words) == len(cells) > 2 or known == len(words))

@@ -65,9 +65,8 @@ def closeness(match: Match) -> int:
     return len(match.positions) - len(match.lacking) - unmarked
 
 
-def column_names(layouts: Sequence[Layout]) -> set[str]:
-    names = (name for each in layouts for field in each.columns for name in _names(each, field))
-    return set(map(_bare_name, names))
+def column_names(layout: Layout, *fields: str) -> set[str]:
+    return {_bare_name(name) for field in fields for name in _names(layout, field)}
 
 
 def _match(layout: Layout, columns: dict[str, int]) -> Match:
