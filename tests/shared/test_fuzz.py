@@ -51,7 +51,7 @@ def text(rng):
 
 
 def value(rng, depth=0):
-    match rng.randrange(6 if depth < 2 else 4):
+    match rng.randrange(6 if depth < 2 else 4 if depth < 6 else 2):
         case 0:
             return text(rng)
         case 1:
@@ -92,14 +92,16 @@ async def test_fuzz_a_request_gets_one_reply_and_never_reaches_a_bug(rng, server
         if is_garbled := rng.random() < 0.2:
             line[rng.randrange(len(line))] = rng.randrange(256)
         peer.send(bytes(line))
+        await asyncio.sleep(0)  # a line that cannot be read is answered in turn, too
         while peer.connection.calls:
             await asyncio.sleep(0)
         replies = [peer.inbox.get_nowait() for _ in range(peer.inbox.qsize())]
-        assert (
-            len(replies) == ("id" in message)
-            or (len(replies) <= 1 and is_garbled)
-            or "error" in replies[0]
-        )
+        if is_garbled:
+            assert len(replies) <= 1
+        elif "id" in message:
+            assert len(replies) == 1
+        else:
+            assert len(replies) <= 1 and all("error" in reply for reply in replies)
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
 
 
