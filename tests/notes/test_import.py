@@ -1,13 +1,21 @@
 """Importing a folder, and importing it again."""
 
 import os
+import shutil
 import sys
 
 import pytest
 
 from quartet_notes import limits
 from quartet_notes.errors import NoteError
-from tests.notes.support import PNG, contents, import_folder, run_command, write_files
+from tests.notes.support import (
+    PNG,
+    contents,
+    export_folder,
+    import_folder,
+    run_command,
+    write_files,
+)
 
 needs_links = pytest.mark.skipif(sys.platform == "win32", reason="needs links and pipes")
 
@@ -85,6 +93,66 @@ async def test_a_moved_vault_makes_no_duplicates(book, vault, tmp_path):
     before = await contents(book)
     await import_folder(book, vault.rename(tmp_path / "moved"))
     assert await contents(book) == before
+
+
+async def test_a_moved_vault_brings_its_edits_but_overwrites_none(book, vault, tmp_path):
+    await import_folder(book, write_files(vault, {"File.md": "a", "Both.md": "b", "Same.md": "c"}))
+    await book.save("Both", "note", overwrite=True)
+    for place in (tmp_path / "my café", tmp_path / "again", vault):
+        edit = {"File.md": place.name, "Both.md": "file"}
+        vault = write_files(vault.rename(place), edit)
+        await import_folder(book, vault)
+        expected = {"File": place.name, "Both": "note", "Both (2)": "file", "Same": "c"}
+        assert await contents(book) == expected
+
+
+@pytest.mark.parametrize(
+    ("other", "first_is_gone"),
+    [
+        ({"B.md": "b", "C.md": "c"}, False),  # a copy
+        ({"B.md": "other", "C.md": "other", "Blank.md": ""}, True),  # only the names are alike
+        ({"B.md": "b"}, True),  # too few of them are
+    ],
+)
+async def test_a_similar_vault_is_not_a_moved_one(book, vault, tmp_path, other, first_is_gone):
+    files = {"A.md": "first", "B.md": "b", "C.md": "c", "Blank.md": ""}
+    await import_folder(book, write_files(vault, files))
+    if first_is_gone:
+        shutil.rmtree(vault)
+    await import_folder(book, write_files(tmp_path / "other", {"A.md": "second", **other}))
+    assert (await contents(book)).items() >= {"A": "first", "A (2)": "second"}.items()
+
+
+async def test_a_discarded_export_does_not_vouch_for_a_moved_vault(book, vault, tmp_path):
+    await import_folder(book, write_files(vault, {"A.md": "old", "B.md": "b"}))
+    await book.save("A", "note", overwrite=True)
+    await export_folder(book, tmp_path / "export")
+    shutil.rmtree(tmp_path / "export")
+    await import_folder(book, write_files(vault.rename(tmp_path / "moved"), {"A.md": "file"}))
+    assert await contents(book) == {"A": "note", "A (2)": "file", "B": "b"}
+
+
+@pytest.mark.parametrize("order", [("sub", "."), (".", "sub")])
+async def test_a_file_is_one_note_from_any_folder_above_it(book, vault, capsys, order):
+    write_files(vault, {"top.png": PNG, "subway/X.md": "other"})
+    for number, folder in enumerate([*order, *order, *reversed(order)]):
+        text = f"![](../top.png) {number // 2 if number < 4 else number}"
+        await import_folder(book, write_files(vault, {"sub/X.md": text}) / folder)
+        assert (await book.read("X")).content == text
+    assert set(await contents(book)) == {"X", "subway/X"}
+    assert await attachments(book, "X") == {"../top.png": PNG}
+    assert "both" not in capsys.readouterr().err
+    await book.save("X", "note", overwrite=True)
+    for folder in order:
+        await import_folder(book, write_files(vault, {"sub/X.md": "file"}) / folder)
+    assert sorted((await contents(book)).values()) == ["file", "note", "other"]
+
+
+async def test_the_same_change_on_both_sides_is_no_conflict(book, vault):
+    await import_folder(book, write_files(vault, {"A.md": "old"}))
+    await book.save("A", "new", overwrite=True)
+    await import_folder(book, write_files(vault, {"A.md": "new"}))
+    assert await contents(book) == {"A": "new"}
 
 
 async def test_embeds_are_found_as_editors_find_them(book, vault):

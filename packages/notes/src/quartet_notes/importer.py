@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quartet_notes import limits, store, synced
+from quartet_notes import earlier, embeds, limits, store, synced
 from quartet_notes.database import Database, Sql
 from quartet_notes.errors import NoteError
 from quartet_notes.folder import Folder
@@ -30,8 +30,7 @@ class Importer:
         self._gone: dict[str, SyncedFile] = {}  # files that are no longer here, by their text
 
     async def run(self) -> None:
-        async with self._database.reading() as sql:
-            self._known = {f.path: f for f in await synced.select(sql, "folder = ?", self._key)}
+        self._known = await earlier.known_files(self._database, self._folder)
         paths = self._folder.notes
         self._claimed = {self._known[path].note_id for path in paths if path in self._known}
         await self._find_gone(self._known.keys() - paths)
@@ -63,7 +62,8 @@ class Importer:
             except (OSError, UnicodeError, NoteError) as error:
                 self._report.fail(path, error)
             else:
-                if path in self._known and self._known[path].digest == synced.digest(file):
+                last = self._known.get(path)
+                if last and (last.folder, last.digest) == (self._key, synced.digest(file)):
                     self._report.count("unchanged")
                 else:
                     batch.append(file)
@@ -108,8 +108,14 @@ class Importer:
             return None
         for old in await store.select(sql, _UNTOUCHED, last.note_id, last.revision):
             title = old.title if await store.find(sql, file.title) else file.title
-            new = await store.revise(sql, old, replace(file, title=title))
+            # An image may lie outside this folder, and have come with an import of its parent.
+            held = {each.name: each for each in old.attachments + file.attachments}
+            kept = [held[name] for name in embeds.embedded_names(file.content) if name in held]
+            new = await store.revise(sql, old, replace(file, title=title, attachments=kept))
             return new, "unchanged" if new is old else "updated"
+        for note in await store.select(sql, "id = ? AND trashed = 0", last.note_id):
+            if synced.digest(note) == synced.digest(file):  # both have changed, in the same way
+                return note, "unchanged"
         self._report.remark(file.path, "both it and its note have changed; both texts are kept.")
         return None
 

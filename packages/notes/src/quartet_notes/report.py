@@ -15,12 +15,16 @@ class Report:
         self._verb = verb
         self._outcomes: Counter[str] = Counter()
         self._next_progress = 0.0
+        self._said: set[str] = set()
 
     def count(self, outcome: str) -> None:
         self._outcomes[outcome] += 1
 
     def remark(self, path: str, text: str) -> None:
-        print(_printable(f"{path}: {text}"), file=sys.stderr)
+        line = _printable(f"{path}: {text}")
+        if line not in self._said:  # a file may be read twice
+            self._said.add(line)
+            print(line, file=sys.stderr)
 
     def fail(self, path: str, error: Exception) -> None:
         self.count("failed")
