@@ -23,7 +23,7 @@ _SYLLABLES = [first + second for first in "bdfgklmnprtvz" for second in "aiou"]
 WORDS = random.Random(0).sample(list(map("".join, itertools.product(_SYLLABLES, repeat=3))), 30_000)
 _VOCABULARY = sorted(STOP_WORDS) + WORDS
 _WEIGHTS = list(itertools.accumulate(1 / rank for rank in range(1, len(_VOCABULARY) + 1)))
-PICTURE = random.Random(0).randbytes(100_000)
+PICTURE = b"\x89PNG\r\n\x1a\n" + random.Random(0).randbytes(100_000)
 
 
 def title(number: int) -> str:
