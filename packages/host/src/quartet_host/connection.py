@@ -118,8 +118,8 @@ class Connection:
 
     def unseen_stderr(self) -> str:
         """The end of its log, unless an error has quoted that already."""
-        shown, quoted = self._stderr_shown, self._last_words()
-        return "" if quoted == shown else self._entry.without_secrets(quoted)
+        tail = self._stderr_tail()
+        return "" if tail == self._stderr_shown else self._entry.without_secrets(tail)
 
     async def _introduce(self, client: Client) -> None:
         listed = await client.list_tools()
@@ -160,10 +160,12 @@ class Connection:
         return self._process
 
     def _last_words(self) -> str:
+        self._stderr_shown = self._stderr_tail()
+        return f"\nIts stderr:{self._stderr_shown}" if self._stderr_shown else ""
+
+    def _stderr_tail(self) -> str:
         lines = self._process.stderr.strip().splitlines() if self._process else []
-        quoted = "".join(f"\n  | {line}" for line in lines[-_STDERR_LINES:])
-        self._stderr_shown = f"\nIts stderr:{quoted}" if quoted else ""
-        return self._stderr_shown
+        return "".join(f"\n  | {line}" for line in lines[-_STDERR_LINES:])
 
     def _failed(self, cause: str) -> HostError:
         return HostError(f"{self.name}: {self._entry.without_secrets(cause)}")

@@ -96,7 +96,7 @@ async def open_host(
         for server in host.servers:
             log = server.unseen_stderr()
             if log and (args.wire or _CRASH in log):
-                note(f"{server.name} has stopped.{log}", "dim")
+                note(f"The log of {server.name}:{log}", "dim")
 
 
 async def survey(
