@@ -5,6 +5,7 @@ uv run --with lightgbm --with scikit-learn python -m bench.extraction_train FOLD
 
 import argparse
 import json
+import math
 import re
 import zlib
 from collections import Counter, defaultdict
@@ -146,17 +147,19 @@ def train(pages: list[Page]) -> dict[str, object]:
             weights.append(example.stakes * weight)
     weight = np.concatenate(weights)
     data = lightgbm.Dataset(np.vstack(rows), np.concatenate(labels), weight=weight / weight.mean())
-    trees = lightgbm.train(BOOSTING, data, TREES).dump_model()["tree_info"]
+    booster = lightgbm.train(BOOSTING, data, TREES)
+    trees = [compact(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
 
     names, words = trainer.fit(block_folds >= 0)
-    return {"names": names, "words": words, "trees": [compact(t["tree_structure"]) for t in trees]}
+    return {"names": names, "words": words, "columns": booster.num_feature(), "trees": trees}
 
 
 def compact(node: dict) -> object:
     if "leaf_value" in node:
         return round(float(node["leaf_value"]), 3)
     branches = compact(node["left_child"]), compact(node["right_child"])
-    return [node["split_feature"], round(node["threshold"], 4), *branches]
+    # Rounded down, since LightGBM splits zero from the negative numbers at -1e-35.
+    return [node["split_feature"], math.floor(node["threshold"] * 10_000) / 10_000, *branches]
 
 
 def main() -> None:

@@ -80,7 +80,7 @@ def test_a_table_of_contents_is_content():
 
 
 @pytest.mark.parametrize("tag", ["p", "div"])
-@pytest.mark.parametrize("count", [50, 500, 5_000])
+@pytest.mark.parametrize("count", [50, 300, 500, 5_000])
 def test_a_long_text_keeps_its_end(tag, count):
     texts = [f"{CLOSING} Entry {n}" for n in range(count)]
     html = "<h1>Log</h1>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts)
@@ -126,6 +126,27 @@ def test_content_is_found_in_unlikely_containers(wrapper):
 )
 def test_hidden_asides_stay_hidden(hidden):
     assert written(hidden) == ""
+
+
+@pytest.mark.parametrize("role", ["dialog", "complementary"])
+def test_prose_in_a_margin_is_left_out(role):
+    terms = [f"Clause {n} says that a clock used at sea cannot be sent back." * 2 for n in range(8)]
+    html = article().replace("<footer>", f'<div role="{role}">{paragraphs(terms)}</div><footer>')
+    assert markdown(html) == markdown(article())
+
+
+def test_a_dialog_that_holds_the_only_text_is_content():
+    html = site("<h1>How tides work</h1>") + f'<div role="dialog">{paragraphs(PROSE)}</div>'
+    assert "\n\n".join(PROSE) in markdown(html)
+
+
+def test_a_reference_keeps_what_it_says_of_every_function():
+    note = "The number of seconds to wait for the gauge before the call gives up."
+    sections = "".join(
+        f"<section><h2>read{n}()</h2><p>{text}</p><dl><dt>timeout<dd><p>{note}</dl></section>"
+        for n, text in enumerate(PROSE)
+    )
+    assert markdown(site(f"<h1>API</h1>{sections}", "API")).count(f"timeout\n\n{note}") == 5
 
 
 def test_a_closed_tab_is_content():

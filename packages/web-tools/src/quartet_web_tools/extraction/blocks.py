@@ -11,7 +11,7 @@ from typing import Any
 from selectolax.lexbor import LexborNode
 
 from quartet_web_tools.extraction.tables import is_data_table
-from quartet_web_tools.extraction.tags import BLOCK_TAGS
+from quartet_web_tools.extraction.tags import BLOCK_TAGS, LANDMARKS
 
 _LISTS = frozenset({"ul", "ol"})
 _PARTS_OF_A_LIST = _LISTS | {"li", "p"}
@@ -27,6 +27,7 @@ class Box:
     parent: "Box | None"
     number: int  # its place in Outline.boxes, where a parent comes before its children
     is_whole: bool  # nothing inside it starts another block
+    landmarks: frozenset[str]  # those that it is in
 
     def lineage(self) -> Iterator["Box"]:
         """This box, then each box around it."""
@@ -64,18 +65,21 @@ class Outline:
         return totals
 
 
-def _names_of(node: LexborNode) -> str:
+def _box_of(node: LexborNode, tag: str, parent: Box, number: int) -> Box:
     attributes = node.attributes
     names = attributes.get("class") or ""
     if len(attributes) > bool(names):
         for key in ("id", "role", "itemprop"):
             if key in attributes:
                 names = f"{names} {attributes[key]}"
-    return names[:_LONGEST_NAMES]
+    is_whole = tag == "pre" or (tag == "table" and is_data_table(node))
+    landmark = LANDMARKS.get(attributes.get("role") or tag)
+    landmarks = parent.landmarks | {landmark} if landmark else parent.landmarks
+    return Box(node, tag, names[:_LONGEST_NAMES], parent, number, is_whole, landmarks)
 
 
 def outline_of(body: LexborNode, title: str) -> Outline:
-    root = Box(body, "body", "", None, 0, False)
+    root = Box(body, "body", "", None, 0, False, frozenset())
     boxes = [root]
     blocks: list[Block] = []
     places = {body.mem_id: (root, False)}  # each element's box, and whether it is in a link
@@ -101,9 +105,7 @@ def outline_of(body: LexborNode, title: str) -> Outline:
                 and not box.is_whole
                 and not (box.tag in _LISTS and tag in _PARTS_OF_A_LIST)
             ):
-                is_whole = tag == "pre" or (tag == "table" and is_data_table(element))
-                names = _names_of(element)
-                box = Box(element, tag, names, box, len(boxes), is_whole)
+                box = _box_of(element, tag, box, len(boxes))
                 boxes.append(box)
             places[identity] = box, in_link
         if box is not block.box or not blocks:

@@ -8,34 +8,38 @@ import functools
 import json
 from collections.abc import Callable
 from importlib import resources
+from itertools import starmap
 from typing import Any
 
 from quartet_web_tools.extraction.blocks import Outline
-from quartet_web_tools.extraction.features import Row, features_of, probability
+from quartet_web_tools.extraction.features import features_of, probability
 from quartet_web_tools.extraction.hints import hints_of
 
 Tree = float | list[Any]  # log-odds, or [column, threshold, tree if at most, tree if above]
 
 
 class Model:
-    def __init__(self, names: dict[str, float], words: dict[str, float], trees: list[Tree]) -> None:
+    def __init__(
+        self, names: dict[str, float], words: dict[str, float], columns: int, trees: list[Tree]
+    ) -> None:
         self.names = names
         self.words = words
         # As one expression the trees run three times faster than a loop can walk them.
         # Only numbers from our own file go into it, and nothing from any page.
-        source = "lambda row: " + " + ".join(map(_expression, trees))
-        self.log_odds: Callable[[Row], float] = eval(source)
+        row = ", ".join(f"x{column}" for column in range(columns))
+        source = f"lambda {row}: " + " + ".join(map(_expression, trees))
+        self.log_odds: Callable[..., float] = eval(source)
 
     def score(self, outline: Outline) -> list[float]:
         rows = features_of(outline, hints_of(outline, self.names, self.words))
-        return [probability(self.log_odds(row)) for row in rows]
+        return [probability(odds) for odds in starmap(self.log_odds, rows)]
 
 
 def _expression(tree: Tree) -> str:
     if not isinstance(tree, list):
         return f"{tree:f}"
     column, threshold, at_most, above = tree
-    return f"({_expression(at_most)} if row[{column:d}] <= {threshold:f} else {_expression(above)})"
+    return f"({_expression(at_most)} if x{column:d} <= {threshold:f} else {_expression(above)})"
 
 
 @functools.cache

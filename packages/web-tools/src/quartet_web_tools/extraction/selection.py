@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from quartet_web_tools.extraction.blocks import Block, Box, Outline
 from quartet_web_tools.extraction.bylines import keep_bylines
-from quartet_web_tools.extraction.tags import BLOCK_TAGS, HEADING_LEVELS, MARGIN_TAGS
+from quartet_web_tools.extraction.tags import BLOCK_TAGS, HEADING_LEVELS
 
 _MOSTLY = 0.6
 _LONGEST_TRAILER = 20  # blocks
@@ -31,24 +31,23 @@ def choose(outline: Outline, scores: list[float], callouts: dict[int, str]) -> l
 
     # A box is inside the content if the nearest box with any kept text is mostly kept.
     inside: list[bool] = []
-    in_margin: list[bool] = []
     kept_whole: list[bool] = []
     for box in outline.boxes:
         n, parent = box.number, box.parent.number if box.parent else 0
         inside.append(kept[n] > _MOSTLY * size[n] if kept[n] else inside[parent])
-        in_margin.append(n > 0 and (box.tag in MARGIN_TAGS or in_margin[parent]))
         is_callout = n in callouts and kept[parent] and inside[parent]
-        is_quotation = box.tag == "blockquote" and kept[n]
+        is_quotation = box.tag == "blockquote" and (kept[n] or inside[n])
         kept_whole.append(bool(is_callout or is_quotation or (n and kept_whole[parent])))
 
     for index, block in enumerate(blocks):
         n, tag = block.box.number, block.box.tag
+        in_margin = "margin" in block.box.landmarks
         beside_kept = inside[n] or (
             tag == "pre" and kept[(block.box.parent or block.box).number] > 0
         )
         keep[index] = (
             keep[index]
-            or (size[0] < _SHORT_PAGE and not in_margin[n] and block.link_size < block.size / 2)
+            or (size[0] < _SHORT_PAGE and not in_margin and block.link_size < block.size / 2)
             or kept_whole[n]
             or (beside_kept and tag in ("pre", "table") and block.link_size < block.size / 2)
         )
@@ -89,9 +88,12 @@ def _fill_gaps(outline: Outline, keep: list[bool]) -> None:
         elif gap is not None:
             gap.append(index)
     for gap in gaps.values():
-        # What trails a text is most often clutter, but not one closing sentence or pages of it.
-        is_sentence = len(gap) == 1 and outline.blocks[gap[0]].text.endswith((".", "。"))
-        for skipped in gap if is_sentence or len(gap) > _LONGEST_TRAILER else ():
+        # What trails a text is most often clutter, but not one closing sentence, a run of full
+        # paragraphs or pages of it.
+        trailer = [outline.blocks[index] for index in gap]
+        is_sentence = len(gap) == 1 and trailer[0].text.endswith((".", "。"))
+        is_prose = len(gap) > 2 and all(b.size - b.link_size >= _PARAGRAPH for b in trailer)
+        for skipped in gap if is_sentence or is_prose or len(gap) > _LONGEST_TRAILER else ():
             keep[skipped] = True
 
 
@@ -110,7 +112,7 @@ def _keep_headings(outline: Outline, keep: list[bool]) -> None:
         keep[outline.headline] = True
     for index in reversed(range(len(blocks) - 1)):
         block = blocks[index]
-        if keep[index + 1] and block.box.tag in HEADING_LEVELS:
+        if keep[index + 1] and (block.box.tag in HEADING_LEVELS or block.box.tag == "dt"):
             keep[index] = True
 
 

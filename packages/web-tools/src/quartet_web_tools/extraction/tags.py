@@ -14,3 +14,12 @@ BLOCK_TAGS = frozenset(
 )
 
 MARGIN_TAGS = frozenset({"aside", "footer", "nav"})
+
+# The part of a page that an element opens, by its ARIA role or its tag.
+LANDMARKS = {
+    "main": "main",
+    "article": "article",
+    **dict.fromkeys(MARGIN_TAGS, "margin"),
+    **dict.fromkeys(("complementary", "contentinfo", "navigation"), "margin"),
+    **dict.fromkeys(("dialog", "alertdialog"), "margin"),
+}
