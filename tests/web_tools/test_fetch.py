@@ -79,6 +79,13 @@ async def test_http_and_meta_redirects_end_at_the_final_url(site, serve):
         assert await tools.fetch(f"{site.url}/a") == f"URL: {site.url}/caf%C3%A9\n\narrived"
 
 
+async def test_xhtml_may_close_a_script_in_its_own_tag(site, serve):
+    source = '<html><head><script src="a.js"/></head><body><p>High water.</p></body></html>'
+    async with serve() as tools:
+        url = site.add("/", page(source, "application/xhtml+xml"))
+        assert await tools.body(url) == "High water."
+
+
 async def test_the_redirect_limit(site, serve):
     site.add("/0", text("arrived"))
     for hop in range(1, MAX_REDIRECTS + 2):

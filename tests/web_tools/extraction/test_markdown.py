@@ -9,6 +9,8 @@ INLINE = [
     ("a<b> bold </b>and <em>slanted</em> word", "a **bold** and *slanted* word"),
     ("<b>very <strong>bold</strong></b> <del>$9</del> $5", "**very bold** ~~$9~~ $5"),
     ("un<span>believ</span><span>able</span> co&shy;op", "unbelievable coop"),
+    ('now <span style="text-decoration: line-through">$9</span> $5', "now ~~$9~~ $5"),
+    ("click <button>Save</button> to keep it <button>Share</button>", "click Save to keep it"),
     ("one<br>two<br><br>three", "one\ntwo\n\nthree"),
     ("call <code>a*b &lt; c</code> or <code>`x`</code>", "call `a*b < c` or `` `x` ``"),
     ("# not a heading<br>```<br>&gt; nor a quote", "\\# not a heading\n\\```\n\\> nor a quote"),
@@ -129,3 +131,23 @@ def test_a_card_links_from_its_heading():
 
 def test_labels_set_apart_by_styles_do_not_run_together():
     assert markdown("<div><span>Weight</span><span>120 g</span></div>") == "Weight 120 g"
+
+
+@pytest.mark.parametrize(
+    ("fragment", "expected"),
+    [
+        ("<ol reversed><li>Bronze<li>Silver<li>Gold</ol>", "3. Bronze\n2. Silver\n1. Gold"),
+        (
+            "<ol start=5><li>Ebb<ol><li value=3>Slack</ol><li value=9>Flood<li>Turn</ol>",
+            "5. Ebb\n\n   3. Slack\n9. Flood\n10. Turn",
+        ),
+    ],
+)
+def test_items_have_the_numbers_that_a_browser_shows(fragment, expected):
+    assert written(fragment) == expected
+
+
+def test_an_icon_in_a_table_gives_its_name():
+    cells = '<td><svg aria-label="No"></svg><td><svg><title>Yes</title></svg>'
+    table = f"<table><tr><th>Feature<th>Free<th>Pro<tr><td>Charts{cells}</table>"
+    assert written(table).endswith("| Charts | No | Yes |")

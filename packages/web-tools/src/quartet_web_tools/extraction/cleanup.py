@@ -25,6 +25,8 @@ _MOST_DOUBTFUL = 200  # each costs a look at all of its text
 def remove_non_text(body: LexborNode) -> None:
     for template in body.css("template[shadowrootmode]"):
         _show_shadow_root(template)
+    for icon in body.css("td svg"):
+        _name_icon(icon)
     for node in reversed(body.css(_NOT_TEXT)):
         tag = node.tag
         if tag == "math" or (tag == "script" and "math/tex" in (node.attrs.get("type") or "")):
@@ -39,6 +41,13 @@ def _show_shadow_root(template: LexborNode) -> None:
         if len(content.css("p, h1, pre")) >= 3:
             for child in list(content.iter(include_text=True)):
                 template.insert_before(child)
+
+
+def _name_icon(icon: LexborNode) -> None:
+    """In a table, a tick or a cross is often all that a cell says."""
+    title = icon.css_first("title")
+    if name := icon.attrs.get("aria-label") or (title and title.text()):
+        icon.insert_before(f" {name} ")
 
 
 def remove_unseen(body: LexborNode) -> list[LexborNode]:

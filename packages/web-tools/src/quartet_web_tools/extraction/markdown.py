@@ -5,7 +5,8 @@ Text is escaped only where it would pass for structure, since a model reads the 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
 
 from selectolax.lexbor import LexborNode
 
@@ -105,6 +106,9 @@ class _Writer:
         self.links = links
         self.callouts = {outline.boxes[n].node.mem_id: label for n, label in callouts.items()}
         self.data_tables = {box.node.mem_id for box in outline.boxes if box.is_whole}
+        struck = outline.boxes[0].node.css("span[style*=line-through i]")  # such as an old price
+        self.struck = {node.mem_id for node in struck}
+        self.item_values: list[str | None] = []  # of the list being written
         self.open: list[str] = []  # the tags being written, outermost first
         self.writers: dict[str, Callable[[LexborNode], Pieces]] = {
             **dict.fromkeys(HEADING_LEVELS, self.heading),
@@ -117,7 +121,7 @@ class _Writer:
             "button": self.button,
             "img": self.image,
             "input": self.checkbox,
-            "li": lambda node: [_NEW_ITEM, *self.children(node), _GAP],
+            "li": self.item,
             "pre": self.listing,
             "rt": lambda node: ["(", *self.children(node), ")"],
         }
@@ -139,6 +143,8 @@ class _Writer:
                     write = self.callout
                 elif tag == "table" and node.mem_id in self.data_tables:
                     write = self.table
+                elif self.struck and node.mem_id in self.struck:
+                    write, tag = self.emphasis, "s"
                 if write and len(self.open) < _DEEPEST:
                     self.open.append(tag)
                     pieces += write(node)
@@ -163,7 +169,7 @@ class _Writer:
         return [_Block(text and f"{'#' * HEADING_LEVELS[node.tag or '']} {text}")]
 
     def emphasis(self, node: LexborNode) -> Pieces:
-        start, end = marks = _MARKS[node.tag or ""]
+        start, end = marks = _MARKS[self.open[-1]]
         for tag in self.open[:-1] if start[0] == "*" else ():
             if tag in HEADING_LEVELS or _MARKS.get(tag) == marks:
                 return self.children(node)  # it stands out already
@@ -201,7 +207,9 @@ class _Writer:
         return [f"![{_label(description)}]({target})"] if target else []
 
     def button(self, node: LexborNode) -> Pieces:
-        """Most buttons are controls, but an accordion's title is text."""
+        """Most buttons are controls, but an accordion's title is text, as is one in a sentence."""
+        if all(side and (side.text_content or "").strip() for side in (node.prev, node.next)):
+            return self.children(node)
         is_title = "aria-expanded" in node.attrs and not HEADING_LEVELS.keys().isdisjoint(self.open)
         text = node.text().strip()
         if node.parent and node.parent.tag in HEADING_LEVELS:
@@ -226,17 +234,22 @@ class _Writer:
             return [*map(_Block, write_code_in_cell(node))]
         return [_Block(write_code_block(node))]
 
+    def item(self, node: LexborNode) -> Pieces:
+        self.item_values.append(node.attrs.get("value"))
+        return [_NEW_ITEM, *self.children(node), _GAP]
+
     def bullets(self, node: LexborNode) -> Pieces:
-        start = node.attrs.get("start") or ""
-        number = int(start) if start.isdecimal() and len(start) < 9 else 1
-        items: list[str] = []
+        outer_values, self.item_values = self.item_values, [None]
         parts: list[Pieces] = [[]]
         for piece in self.children(node):
             if piece is _NEW_ITEM:
                 parts.append([])
             parts[-1].append(piece)
-        for item in filter(None, map(_blocks, parts)):
-            marker = f"{number + len(items)}. " if node.tag == "ol" else "- "
+        pairs = zip_longest(map(_blocks, parts), self.item_values)
+        filled = [(item, value) for item, value in pairs if item]
+        self.item_values = outer_values
+        items: list[str] = []
+        for (item, _), marker in zip(filled, _markers(node, [v for _, v in filled]), strict=True):
             text = item[0]
             for block in item[1:]:
                 text += ("\n" if _LIST_START.match(block) else "\n\n") + block
@@ -261,6 +274,20 @@ class _Writer:
         captions = [self.one_line(child) for child in node.iter() if child.tag == "caption"]
         table = write_table(node, lambda cell: self.one_line(cell, "<br>"))
         return [*map(_Block, captions), _Block(table)]
+
+
+def _markers(node: LexborNode, values: list[str | None]) -> Iterator[str]:
+    """A bullet for each item, or the number that a browser would show."""
+    step = -1 if "reversed" in node.attrs else 1
+    number = _number(node.attrs.get("start"), len(values) if step < 0 else 1)
+    for value in values:
+        number = _number(value, number)
+        yield f"{number}. " if node.tag == "ol" else "- "
+        number += step
+
+
+def _number(text: str | None, otherwise: int) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 9 else otherwise
 
 
 def _stands_apart(node: LexborNode) -> bool:
