@@ -1,6 +1,7 @@
 """A sheet's header and the columns under it, without titles, footers and rows that do not fit."""
 
 import re
+import time
 from array import array
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -13,6 +14,7 @@ from quartet_orders.reading.sheets import Misquoted, Sheet
 from quartet_orders.records import Layout, OpenEnd, Problem, bare_word, order_key
 
 _BATCH = 100  # rows; few enough to stay in the processor's cache
+_ROWS_BETWEEN_PAUSES = 5 * _BATCH
 _FOOTER = re.compile(
     r"\s*((grand |sub)?totals?|sum|summe|gesamt)(\s*$|:| \(?\d+\)? ?[a-z]*\)?$)"
     r"|\s*(record\(s\) downloaded|seller id ?:|verkaufsprotokoll\(e\)|verkäufer.{0,20}:|```)",
@@ -66,6 +68,9 @@ class Table:
                     column += map(first_line, written[offset::step])
                 else:
                     column += cells[offset::step]
+            if len(self.lines) % _ROWS_BETWEEN_PAUSES == 0:
+                # Each read of the file frees the GIL, but too briefly for the event loop to get it.
+                time.sleep(0.00005)
 
     def name_of(self, field: str) -> str:
         return self.header[self.positions[field]].strip()
