@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 # In each pattern, group 1 passes over text to keep, strings included, in one stride.
 # An unclosed comment is kept too, for the parser to refuse.
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
-_COMMENT = re.compile(rf'((?:[^"/]++|{_STRING})++)|//[^\r\n]*|/\*(?s:.*?)(?:\*/|(\Z))')
-_TRAILING_COMMA = re.compile(rf'((?:[^",]++|{_STRING}|,(?!\s*+[\]}}]))++)|,')
+# No group is possessive, because Python before 3.11.5 can match those wrongly.
+_STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"?'
+_COMMENT = re.compile(rf'((?:[^"/]++|{_STRING})+)|//[^\r\n]*|/\*(?s:.*?)(?:\*/|(\Z))')
+_TRAILING_COMMA = re.compile(rf'((?:[^",]++|{_STRING}|,(?!\s*+[\]}}]))+)|,')
 _SEPARATORS = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 

@@ -10,7 +10,7 @@ from quartet_web_tools.extraction.links import Links
 _LONGEST_TITLE = 300
 _LONGEST_DELAY = 10  # seconds; a page that waits longer is meant to be read first
 _LARGEST_STUB = 20_000
-_REFRESH = re.compile(r"\s*+(\d{1,9}+)[\d.]*+[\s;,]++(?:url\s*+=\s*+)?+(.+)", re.I | re.S)
+_REFRESH = re.compile(r"\s*+(\d{1,9}+)[\d.]*+[\s;,]++(?>url\s*+=\s*+|)(.+)", re.I | re.S)
 
 
 def title_of(page: LexborHTMLParser) -> str:
