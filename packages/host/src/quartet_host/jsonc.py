@@ -8,12 +8,12 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-# In each pattern, group 1 passes over text to keep, strings included, in one stride.
+# In each pattern, group 1 passes over text to keep, strings included, in long strides.
 # An unclosed comment is kept too, for the parser to refuse.
 # No group is possessive, because Python before 3.11.5 can match those wrongly.
 _STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"?'
-_COMMENT = re.compile(rf'((?:[^"/]++|{_STRING})+)|//[^\r\n]*|/\*(?s:.*?)(?:\*/|(\Z))')
-_TRAILING_COMMA = re.compile(rf'((?:[^",]++|{_STRING}|,(?!\s*+[\]}}]))+)|,')
+_COMMENT = re.compile(rf'((?:[^"/]++|{_STRING}){{1,999}})|//[^\r\n]*|/\*(?s:.*?)(?:\*/|(\Z))')
+_TRAILING_COMMA = re.compile(rf'((?:[^",]++|{_STRING}|,(?!\s*+[\]}}])){{1,999}})|,')
 _SEPARATORS = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
