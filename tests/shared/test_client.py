@@ -92,7 +92,9 @@ async def test_a_server_behind_a_launcher_is_stopped_too():
     async with Client(link := Subprocess(["sh", "-c", '"$@"; true', "sh", *stubborn])):
         (server,) = psutil.Process(link.process.pid).children()
     with contextlib.suppress(psutil.NoSuchProcess):
-        assert server.status() == psutil.STATUS_ZOMBIE
+        async with asyncio.timeout(30):  # its pipes close a moment before it is quite gone
+            while server.status() != psutil.STATUS_ZOMBIE:
+                await asyncio.sleep(0.01)
 
 
 async def test_a_failing_callback_loses_no_reply(caplog):
