@@ -6,6 +6,8 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
+import psutil
+
 ROOT = Path(__file__).parent.parent
 SHARED_DATA = ROOT.parent / "shared" / "data"  # outside recordings; tests skip without them
 NODE_MODULES = ROOT / "tests" / "interop" / "node_modules"
@@ -15,6 +17,14 @@ NODE = str(NODE_MODULES / "node" / "bin" / "node")
 def installed(command):
     """The path of one of the workspace's commands."""
     return str(Path(sysconfig.get_path("scripts"), command))
+
+
+def is_alive(process):
+    """An orphan that has ended stays a zombie until something reaps it."""
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def fuzz_count(default):

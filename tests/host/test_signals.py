@@ -9,16 +9,9 @@ import psutil
 import pytest
 
 from tests.host.support import lab, wait_until, write_config
-from tests.support import installed
+from tests.support import installed, is_alive
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends signals")
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def stop_during(tool, number):
@@ -36,10 +29,10 @@ def stop_during(tool, number):
 def test_the_host_first_stops_even_a_server_that_ignores_it(name):
     code, stderr, server = stop_during("freeze", getattr(signal, name))
     assert (code, stderr) == (143, b"")
-    assert has_ended(server)
+    assert not is_alive(server)
 
 
 def test_a_server_of_ours_leaves_when_its_host_is_killed():
     *_, server = stop_during("hang", signal.SIGKILL)
-    wait_until(lambda: has_ended(server))
+    wait_until(lambda: not is_alive(server))
     assert Path("cancelled").exists()

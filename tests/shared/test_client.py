@@ -1,7 +1,6 @@
 """The client against servers that are slow, old, dead or noisy."""
 
 import asyncio
-import contextlib
 import sys
 
 import psutil
@@ -12,6 +11,7 @@ from quartet_mcp.client import Client
 from quartet_mcp.links import InProcess, Subprocess
 from quartet_mcp.revision import VERSION
 from tests.shared.wire import LAB, VERSIONS, text_of
+from tests.support import is_alive
 
 OLD_SERVER = """
 import json, os, sys
@@ -91,10 +91,9 @@ async def test_a_server_behind_a_launcher_is_stopped_too():
     stubborn = [sys.executable, "-c", OLD_SERVER + "import time; time.sleep(600)", ""]
     async with Client(link := Subprocess(["sh", "-c", '"$@"; true', "sh", *stubborn])):
         (server,) = psutil.Process(link.process.pid).children()
-    with contextlib.suppress(psutil.NoSuchProcess):
-        async with asyncio.timeout(30):  # its pipes close a moment before it is quite gone
-            while server.status() != psutil.STATUS_ZOMBIE:
-                await asyncio.sleep(0.01)
+    async with asyncio.timeout(30):  # its pipes close a moment before it is quite gone
+        while is_alive(server):
+            await asyncio.sleep(0.01)
 
 
 async def test_a_failing_callback_loses_no_reply(caplog):

@@ -7,7 +7,7 @@ import psutil
 
 from quartet_mcp.client import Client
 from quartet_mcp.links import Subprocess
-from tests.support import installed
+from tests.support import installed, is_alive
 from tests.web_tools.brave_stand_in import KEY, PATH, BraveStandIn
 from tests.web_tools.loopback import page, until
 from tests.web_tools.samples import manual
@@ -42,13 +42,6 @@ async def test_converters_never_see_the_key_and_end_when_the_server_is_killed(si
         assert "BRAVE_API_KEY" not in worker.environ()
         server.kill()
         await until(lambda: not is_alive(worker))
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_starting_up_imports_nothing_heavy():
