@@ -16,8 +16,8 @@ from bench.chart import draw_bars
 from bench.driver import PACKAGES, Json, StdioDriver, installed_alone, median_seconds, print_table
 from bench.peers import FLOOR, ONE_TOOL_SERVERS
 from bench.workloads.web_tools import ENV
+from stand_ins.web import Site, page
 from tests.support import ROOT
-from tests.web_tools.loopback import Site, page
 
 BASELINE = "TypeScript SDK"
 LOOK_UP = "get_order_status", {"order_id": "1042"}

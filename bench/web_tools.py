@@ -21,8 +21,8 @@ from bench.driver import PACKAGES, Json, StdioDriver, installed_alone, median_se
 from bench.extraction_data import HELP, load_pages
 from bench.peers import NODE, node_module
 from bench.workloads.web_tools import ENV, command, sample_site
-from tests.web_tools import samples
-from tests.web_tools.loopback import Endless, Site, page
+from stand_ins import web_samples as samples
+from stand_ins.web import Endless, Site, page
 
 FETCH_PEER = "mcp-server-fetch==2026.10.24"
 SEARCH_PEER = node_module("@brave/brave-search-mcp-server") / "dist" / "index.js"

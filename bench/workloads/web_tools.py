@@ -7,8 +7,9 @@ from contextlib import contextmanager
 
 from bench.driver import installed
 from bench.workloads import Operation, Workload, prompt, tool
-from tests.web_tools import brave_stand_in, samples
-from tests.web_tools.loopback import Site, page, wire
+from stand_ins import brave as brave_stand_in
+from stand_ins import web_samples as samples
+from stand_ins.web import Site, page, wire
 
 SECTIONS = 40
 # An empty variable counts as unset, so nothing goes to a proxy of this machine.

@@ -1,7 +1,7 @@
 import pytest
 
+from stand_ins.web import Site, page
 from tests.support import installed
-from tests.web_tools.loopback import Site, page
 
 
 @pytest.fixture(params=["weather", "orders", "web-tools", "notes"])

@@ -10,8 +10,8 @@ from quartet_mcp.client import Client
 from quartet_mcp.links import InProcess
 from quartet_web_tools.server import create_server
 from quartet_web_tools.settings import Settings
-from tests.web_tools.brave_stand_in import PATH
-from tests.web_tools.loopback import Site
+from stand_ins.brave import PATH
+from stand_ins.web import Site
 
 
 @pytest.fixture(autouse=True)

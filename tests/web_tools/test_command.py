@@ -7,10 +7,10 @@ import psutil
 
 from quartet_mcp.client import Client
 from quartet_mcp.links import Subprocess
+from stand_ins.brave import KEY, PATH, BraveStandIn
+from stand_ins.web import page, until
+from stand_ins.web_samples import manual
 from tests.support import installed, is_alive
-from tests.web_tools.brave_stand_in import KEY, PATH, BraveStandIn
-from tests.web_tools.loopback import page, until
-from tests.web_tools.samples import manual
 
 
 def launch(site, **options):

@@ -12,7 +12,7 @@ from quartet_web_tools.fetch import reader
 from quartet_web_tools.fetch.fetcher import MAX_LARGE_DOWNLOADS
 from quartet_web_tools.fetch.reader import CACHED_PAGES
 from quartet_web_tools.net.connections import MAX_BUSY
-from tests.web_tools.loopback import text, until
+from stand_ins.web import text, until
 
 SETTLE_SECONDS = 0.3  # for a call past the limit to show itself, if it is going to
 

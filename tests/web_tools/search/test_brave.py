@@ -10,9 +10,9 @@ import pytest
 
 from quartet_web_tools.errors import WebError
 from quartet_web_tools.search.replies import explain, parse_problem, parse_results
+from stand_ins.brave import KEY, PATH, BraveStandIn, failure
+from stand_ins.web import Endless, page, redirect, text, wire
 from tests.support import SHARED_DATA, fuzz_count
-from tests.web_tools.brave_stand_in import KEY, PATH, BraveStandIn, failure
-from tests.web_tools.loopback import Endless, page, redirect, text, wire
 
 RECORDING = SHARED_DATA / "brave" / "web-hello-world.json"
 

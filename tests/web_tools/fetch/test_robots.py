@@ -3,7 +3,7 @@
 import asyncio
 
 from quartet_web_tools.fetch.robots import MAX_BYTES
-from tests.web_tools.loopback import Site, page, redirect, text, wire
+from stand_ins.web import Site, page, redirect, text, wire
 
 CLOSED = "User-agent: *\nDisallow: /"
 

@@ -9,8 +9,8 @@ from PIL import Image
 
 from quartet_mcp.content import MAX_RESULT_BYTES
 from quartet_web_tools.convert.documents import MAX_MEDIA_BYTES
-from tests.web_tools.loopback import Endless, page, until
-from tests.web_tools.samples import pdf, picture
+from stand_ins.web import Endless, page, until
+from stand_ins.web_samples import pdf, picture
 
 WAV = b"RIFF\x24\0\0\0WAVEfmt "
 

@@ -6,8 +6,8 @@ import zlib
 import pytest
 
 from quartet_web_tools.fetch.fetcher import MAX_REDIRECTS
-from tests.web_tools.loopback import Site, page, redirect, text, wire
-from tests.web_tools.samples import article, prose
+from stand_ins.web import Site, page, redirect, text, wire
+from stand_ins.web_samples import article, prose
 
 
 async def test_a_page_is_a_header_a_blank_line_and_its_main_content(site, serve):

@@ -1,4 +1,4 @@
-"""A route for `loopback.Site` that checks keys, parameters and rates as Brave's API does."""
+"""A route for `web.Site` that checks keys, parameters and rates as Brave's API does."""
 
 import json
 import re

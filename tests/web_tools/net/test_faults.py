@@ -19,9 +19,9 @@ from quartet_web_tools.net.guard import Guard
 from quartet_web_tools.net.network import Network
 from quartet_web_tools.net.proxies import Proxies
 from quartet_web_tools.net.urls import parse_url
+from stand_ins.web import Endless, page, text, until, wire
+from stand_ins.web_samples import gzip_bomb, prose
 from tests.support import fuzz_count
-from tests.web_tools.loopback import Endless, page, text, until, wire
-from tests.web_tools.samples import gzip_bomb, prose
 
 OK = b"HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n"
 

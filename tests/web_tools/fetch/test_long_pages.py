@@ -15,9 +15,9 @@ from quartet_web_tools.fetch.cache import Cache
 from quartet_web_tools.fetch.parts import contents, part_end
 from quartet_web_tools.settings import Settings
 from quartet_web_tools.web import Web
+from stand_ins.web import page, redirect, text
+from stand_ins.web_samples import manual
 from tests.support import fuzz_count
-from tests.web_tools.loopback import page, redirect, text
-from tests.web_tools.samples import manual
 
 
 async def read_in_parts(tools, url, **arguments):

@@ -9,9 +9,9 @@ from quartet_web_tools.convert.documents import Document
 from quartet_web_tools.convert.outline import outlined
 from quartet_web_tools.errors import WebError
 from quartet_web_tools.fetch.finding import MAX_SECTION_LENGTH, find_sections
+from stand_ins.web import page
+from stand_ins.web_samples import manual, prose
 from tests.support import fuzz_count
-from tests.web_tools.loopback import page
-from tests.web_tools.samples import manual, prose
 
 GUIDE = outlined(
     "",

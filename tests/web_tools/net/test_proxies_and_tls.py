@@ -11,7 +11,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from tests.web_tools.loopback import Site, page, redirect, text, wire
+from stand_ins.web import Site, page, redirect, text, wire
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from quartet_web_tools.errors import WebError
 from quartet_web_tools.net import guard
 from quartet_web_tools.net.guard import Guard, is_public, literal_address
 from quartet_web_tools.net.transport import GuardedBackend
+from stand_ins.web import page, redirect, text
 from tests.support import fuzz_count
-from tests.web_tools.loopback import page, redirect, text
 
 PUBLIC, PUBLIC_V6 = "93.184.216.34", "2606:2800:220:1::1"
 NOT_PUBLIC = """

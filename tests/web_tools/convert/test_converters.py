@@ -9,7 +9,7 @@ import pytest
 from quartet_web_tools.convert import pool
 from quartet_web_tools.convert.documents import Download
 from quartet_web_tools.convert.worker import MAX_CHARACTERS, convert
-from tests.web_tools.loopback import text, until
+from stand_ins.web import text, until
 
 
 def workers():
