@@ -9,10 +9,10 @@ import msgspec
 
 from bench.driver import installed
 from bench.workloads import Operation, Workload, prompt, resource, tool
-from quartet_weather import sample
-from tests.weather.gazetteer import place
-from tests.weather.replies import alert, met_norway
-from tests.weather.stand_in import RESET, Reply, StandIn, search
+from quartet_weather.demo import sample
+from stand_ins.weather.gazetteer import place
+from stand_ins.weather.replies import alert, met_norway
+from stand_ins.weather.server import RESET, Reply, StandIn, search
 
 # A forecast for one of these latitudes fails, at both providers.
 FAULTS = {

@@ -9,12 +9,11 @@ import pytest
 
 from quartet_mcp.client import Client
 from quartet_mcp.links import InProcess
-from quartet_weather import upstream
+from quartet_weather.net import upstream
 from quartet_weather.server import create_server
 from quartet_weather.settings import Settings
-
-from .replies import NOW, open_meteo
-from .stand_in import StandIn
+from stand_ins.weather.replies import NOW, open_meteo
+from stand_ins.weather.server import StandIn
 
 
 class Clock:

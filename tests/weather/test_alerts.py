@@ -1,7 +1,7 @@
 """Alerts: in force, none, not covered and unknown are four different answers."""
 
-from .replies import alert
-from .stand_in import Reply
+from stand_ins.weather.replies import alert
+from stand_ins.weather.server import Reply
 
 
 async def test_an_alert_in_full(weather, services):

@@ -6,12 +6,11 @@ import threading
 import httpx
 import pytest
 
-from quartet_weather.cache import Cache, Entry
-from quartet_weather.forecaster import CACHED_PLACES
-from quartet_weather.geocoder import CACHED_NAMES
-from quartet_weather.upstream import MAX_IN_FLIGHT, Upstream
-
-from .stand_in import Reply
+from quartet_weather.forecast.forecaster import CACHED_PLACES
+from quartet_weather.net.cache import Cache, Entry
+from quartet_weather.net.upstream import MAX_IN_FLIGHT, Upstream
+from quartet_weather.places.geocoder import CACHED_NAMES
+from stand_ins.weather.server import Reply
 
 
 async def test_one_request_serves_everything_until_the_quarter_hour(weather, services, clock):

@@ -7,10 +7,9 @@ import json
 import pytest
 from PIL import Image, ImageColor
 
-from quartet_weather import chart
-from quartet_weather.canvas import printable
-
-from .stand_in import Reply
+from quartet_weather.render import chart
+from quartet_weather.render.canvas import printable
+from stand_ins.weather.server import Reply
 
 
 async def picture(weather, **arguments):

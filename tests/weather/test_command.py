@@ -7,9 +7,8 @@ import pytest
 
 from quartet_mcp.client import Client
 from quartet_mcp.links import Subprocess
+from stand_ins.weather.server import Reply
 from tests.support import installed
-
-from .stand_in import Reply
 
 COMMAND = installed("quartet-weather")
 

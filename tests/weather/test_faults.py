@@ -7,10 +7,10 @@ import threading
 
 import pytest
 
-from quartet_weather import geocoder, open_meteo
-from quartet_weather.upstream import MAX_BODY_BYTES
-
-from .stand_in import DRIP, HANG, RESET, Reply
+from quartet_weather.net.upstream import MAX_BODY_BYTES
+from quartet_weather.places import geocoder
+from quartet_weather.providers import open_meteo
+from stand_ins.weather.server import DRIP, HANG, RESET, Reply
 
 CONTACT = "ops@example.org"
 QUOTA = {"error": True, "reason": "Daily API request limit exceeded."}

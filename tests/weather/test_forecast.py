@@ -5,8 +5,7 @@ import json
 import pytest
 
 from quartet_mcp import ProtocolError
-
-from .replies import open_meteo
+from stand_ins.weather.replies import open_meteo
 
 
 async def test_both_forms_of_a_default_reply(weather):

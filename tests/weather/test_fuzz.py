@@ -8,17 +8,19 @@ import httpx
 import msgspec
 import pytest
 
-from quartet_weather import alerts, chart, met_norway, open_meteo, report, text
+from quartet_weather.alerts import nws as alerts
 from quartet_weather.errors import WeatherError
-from quartet_weather.forecaster import Answer
-from quartet_weather.matching import Match, Query, choices
-from quartet_weather.places import Place, zone_named
+from quartet_weather.forecast import report
+from quartet_weather.forecast.forecaster import Answer
+from quartet_weather.net.upstream import Reply, Upstream
+from quartet_weather.places.matching import Match, Query, choices
+from quartet_weather.places.place import Place, zone_named
+from quartet_weather.providers import met_norway, open_meteo
+from quartet_weather.render import chart, text
 from quartet_weather.results import View
-from quartet_weather.upstream import Reply, Upstream
+from stand_ins.weather import replies
+from stand_ins.weather.gazetteer import PLACES
 from tests.support import fuzz_count
-
-from . import replies
-from .gazetteer import PLACES
 
 LONDON = Place("London", 51.5, -0.1, "Europe/London")
 ODD = [None, [], {}, "", 0, -9999, 1e308, 10**30, True, "NaN", "../x", "Asia", "\0", "Pacific/Apia"]

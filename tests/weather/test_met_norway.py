@@ -2,8 +2,8 @@
 
 import pytest
 
-from .replies import met_norway
-from .stand_in import Reply
+from stand_ins.weather.replies import met_norway
+from stand_ins.weather.server import Reply
 
 MODIFIED = "Fri, 31 Jul 2026 09:01:02 GMT"
 

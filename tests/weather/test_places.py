@@ -2,8 +2,8 @@
 
 import pytest
 
-from .gazetteer import place
-from .stand_in import Reply, search
+from stand_ins.weather.gazetteer import place
+from stand_ins.weather.server import Reply, search
 
 SPRINGFIELDS = [
     f"Springfield, {state}, United States" for state in ("Missouri", "Massachusetts", "Illinois")

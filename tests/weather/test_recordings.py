@@ -2,9 +2,8 @@
 
 import pytest
 
+from stand_ins.weather.server import Reply
 from tests.support import SHARED_DATA
-
-from .stand_in import Reply
 
 RECORDINGS = SHARED_DATA / "weather"
 pytestmark = pytest.mark.skipif(not RECORDINGS.is_dir(), reason="needs the recorded replies")

@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 
-from quartet_weather import chart
-from quartet_weather.forecaster import Answer
-from quartet_weather.places import Place
+from quartet_weather.forecast.forecaster import Answer
+from quartet_weather.places.place import Place
+from quartet_weather.render import chart
+from quartet_weather.render.text import forecast_text
 from quartet_weather.results import ForecastReport, View
 from quartet_weather.service import Chooser, Weather, Where
-from quartet_weather.text import forecast_text
 
 # One thread, because charts share their fonts.
 _painter = ThreadPoolExecutor(max_workers=1)

@@ -6,18 +6,19 @@ from collections.abc import Callable
 
 import httpx
 
-from quartet_weather import report, sample
-from quartet_weather.alerts import Alerts
+from quartet_weather.alerts.nws import Alerts
+from quartet_weather.demo import sample
 from quartet_weather.errors import AmbiguousPlace, ServiceError, UnknownPlace, WeatherError
-from quartet_weather.forecast import Provider
-from quartet_weather.forecaster import Answer, Forecaster
-from quartet_weather.geocoder import Geocoder
-from quartet_weather.met_norway import MetNorway
-from quartet_weather.open_meteo import OpenMeteo
-from quartet_weather.places import Place
+from quartet_weather.forecast import report
+from quartet_weather.forecast.forecaster import Answer, Forecaster
+from quartet_weather.forecast.model import Provider
+from quartet_weather.places.geocoder import Geocoder
+from quartet_weather.places.place import Place
+from quartet_weather.providers.met_norway import MetNorway
+from quartet_weather.providers.open_meteo import OpenMeteo
+from quartet_weather.render.text import alerts_text, forecast_text
 from quartet_weather.results import AlertsReport, ForecastReport, View
 from quartet_weather.settings import Settings
-from quartet_weather.text import alerts_text, forecast_text
 
 Where = str | tuple[float, float] | None
 """A name, a latitude and longitude, or None for the default city."""

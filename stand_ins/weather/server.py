@@ -10,10 +10,9 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-from quartet_weather import sample
-
-from .gazetteer import PLACES
-from .replies import met_norway
+from quartet_weather.demo import sample
+from stand_ins.weather.gazetteer import PLACES
+from stand_ins.weather.replies import met_norway
 
 PATHS = {
     "forecast": "/v1/forecast",

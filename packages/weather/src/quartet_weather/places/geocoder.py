@@ -7,18 +7,18 @@ import unicodedata
 import httpx
 import msgspec
 
-from quartet_weather.cache import Cache, Entry
 from quartet_weather.errors import AmbiguousPlace, ServiceError, UnknownPlace
-from quartet_weather.forecast import DAY
-from quartet_weather.matching import Match, Query, choices
-from quartet_weather.names import spelled_out
-from quartet_weather.places import Place
-from quartet_weather.upstream import Upstream
+from quartet_weather.net.cache import Cache, Entry
+from quartet_weather.net.upstream import Upstream
+from quartet_weather.places.matching import Match, Query, choices
+from quartet_weather.places.names import spelled_out
+from quartet_weather.places.place import Place
 
 FREE_URL = "https://geocoding-api.open-meteo.com/v1/search"
 PAID_URL = "https://customer-geocoding-api.open-meteo.com/v1/search"
 MAX_NAME_LENGTH = 200
 CACHED_NAMES = 1000
+DAY = 24 * 3600
 CITY_POPULATION = 100_000  # a match this large ends the search through languages and spellings
 
 _NOT_FOUND = "Check the spelling, try the English name or a larger town, or give coordinates."

@@ -7,11 +7,11 @@ from itertools import groupby, pairwise
 
 from msgspec import Struct
 
-from quartet_weather.canvas import Box, Canvas, printable
-from quartet_weather.forecast import DAY, HOUR, midnight
-from quartet_weather.places import Place
+from quartet_weather.forecast.model import DAY, HOUR, midnight
+from quartet_weather.places.place import Place
+from quartet_weather.render.canvas import Box, Canvas, printable
+from quartet_weather.render.text import WEEKDAYS
 from quartet_weather.results import ForecastReport
-from quartet_weather.text import WEEKDAYS
 
 WIDTH, HEIGHT = 1120, 630
 LEFT, RIGHT = 76, WIDTH - 32

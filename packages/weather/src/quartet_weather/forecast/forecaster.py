@@ -6,10 +6,10 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quartet_weather.cache import Cache, Entry
 from quartet_weather.errors import ServiceError
-from quartet_weather.forecast import DAY, Forecast, Provider
-from quartet_weather.places import Place
+from quartet_weather.forecast.model import DAY, Forecast, Provider
+from quartet_weather.net.cache import Cache, Entry
+from quartet_weather.places.place import Place
 
 CACHED_PLACES = 128
 REST_SECONDS = 60  # a provider that failed is tried last, so a hang delays one call and not all

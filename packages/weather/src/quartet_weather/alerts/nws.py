@@ -7,11 +7,11 @@ from datetime import datetime, tzinfo
 import httpx
 import msgspec
 
-from quartet_weather.cache import Cache, Entry
 from quartet_weather.errors import ServiceError
-from quartet_weather.places import Place, zone_named
+from quartet_weather.net.cache import Cache, Entry
+from quartet_weather.net.upstream import Upstream
+from quartet_weather.places.place import Place, zone_named
 from quartet_weather.results import Alert, AlertsReport
-from quartet_weather.upstream import Upstream
 
 URL = "https://api.weather.gov/alerts/active"
 NAME = "The US National Weather Service"

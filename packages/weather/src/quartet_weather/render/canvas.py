@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw, ImageFont
 
-from quartet_weather.names import without_accents
+from quartet_weather.places.names import without_accents
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]

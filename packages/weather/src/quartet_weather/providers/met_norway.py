@@ -11,10 +11,19 @@ from typing import Annotated
 import httpx
 import msgspec
 
-from quartet_weather.cache import Entry
-from quartet_weather.forecast import DAY, HOUR, Day, Forecast, Period, Reading, midnight, plausible
-from quartet_weather.places import Place, zone_named
-from quartet_weather.upstream import Upstream
+from quartet_weather.forecast.model import (
+    DAY,
+    HOUR,
+    Day,
+    Forecast,
+    Period,
+    Reading,
+    midnight,
+    plausible,
+)
+from quartet_weather.net.cache import Entry
+from quartet_weather.net.upstream import Upstream
+from quartet_weather.places.place import Place, zone_named
 
 URL = "https://api.met.no/weatherapi/locationforecast/2.0/complete"
 CREDIT = "Data from MET Norway (CC BY 4.0)"

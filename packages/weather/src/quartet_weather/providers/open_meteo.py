@@ -11,10 +11,19 @@ from typing import Annotated, TypeVar
 import httpx
 import msgspec
 
-from quartet_weather.cache import Entry
-from quartet_weather.forecast import DAY, HOUR, Day, Forecast, Period, Reading, midnight, plausible
-from quartet_weather.places import Place, zone_named
-from quartet_weather.upstream import Upstream
+from quartet_weather.forecast.model import (
+    DAY,
+    HOUR,
+    Day,
+    Forecast,
+    Period,
+    Reading,
+    midnight,
+    plausible,
+)
+from quartet_weather.net.cache import Entry
+from quartet_weather.net.upstream import Upstream
+from quartet_weather.places.place import Place, zone_named
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 import httpx
 import msgspec
 
-from quartet_weather.names import name_key
+from quartet_weather.places.names import name_key
 
 Json = dict[str, Any]
 

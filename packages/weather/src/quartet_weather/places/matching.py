@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from msgspec import Meta, Struct
 
-from quartet_weather.names import (
+from quartet_weather.places.names import (
     country_names,
     name_key,
     other_names,
@@ -14,7 +14,7 @@ from quartet_weather.names import (
     state_keys,
     wide_area_keys,
 )
-from quartet_weather.places import Place
+from quartet_weather.places.place import Place
 
 DOMINANCE = 5  # the best match is taken unasked if it has this many times the people of the next
 INEXACT_DISCOUNT = 20  # so that "York" is not Toronto, which once had that name

@@ -9,8 +9,8 @@ from typing import Annotated, Protocol
 
 from msgspec import Meta, Struct
 
-from quartet_weather.cache import Entry
-from quartet_weather.places import Place
+from quartet_weather.net.cache import Entry
+from quartet_weather.places.place import Place
 
 HOUR = 3600
 DAY = 24 * HOUR

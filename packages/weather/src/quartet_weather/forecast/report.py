@@ -5,9 +5,9 @@ from datetime import datetime, timedelta, tzinfo
 from msgspec import Struct
 
 from quartet_weather.errors import WeatherError
-from quartet_weather.forecast import HOUR, Day, Period, midnight
-from quartet_weather.forecaster import Answer
-from quartet_weather.places import Place
+from quartet_weather.forecast.forecaster import Answer
+from quartet_weather.forecast.model import HOUR, Day, Period, midnight
+from quartet_weather.places.place import Place
 from quartet_weather.results import DayReport, ForecastReport, HourReport, Units, View
 
 COMPASS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"]

@@ -1,0 +1,1 @@
+"""Asking an outside service, and keeping its answer."""

@@ -1,0 +1,1 @@
+"""The outside services of the weather server, played on loopback."""
