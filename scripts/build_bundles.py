@@ -16,9 +16,9 @@ from pathlib import Path
 
 import tomlkit
 
-from quartet_host import own_servers
-from quartet_host.entry import Entry
-from quartet_host.host import Host
+from quartet_host.config import own_servers
+from quartet_host.config.entry import Entry
+from quartet_host.servers.host import Host
 from quartet_mcp.jsonrpc import Json
 from quartet_mcp.settings import Option
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from quartet_host import own_servers
+from quartet_host.config import own_servers
 from tests.packaging.support import assert_answers, run, settings_for
 from tests.support import NODE, NODE_MODULES, ROOT
 

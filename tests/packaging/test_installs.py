@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from quartet_host.own_servers import NAMES
+from quartet_host.config.own_servers import NAMES
 from tests.packaging.support import assert_answers, run, variables_for
 from tests.support import ROOT
 

@@ -11,7 +11,7 @@ from collections.abc import Coroutine, Sequence
 
 from quartet_host import __version__
 from quartet_host.errors import HostError
-from quartet_host.terminal import note
+from quartet_host.terminal.screen import note
 
 # Each has a module in `commands` with add_arguments(parser) and async run(args) -> exit code.
 COMMANDS = {

@@ -6,11 +6,11 @@ import datetime
 from quartet_host.chat import toolbox
 from quartet_host.chat.model import Call, Model
 from quartet_host.chat.permissions import Permissions
-from quartet_host.content import parts_of
-from quartet_host.display import preview, show_progress
 from quartet_host.errors import HostError
-from quartet_host.host import Host
-from quartet_host.terminal import as_json, note, one_line, say
+from quartet_host.servers.host import Host
+from quartet_host.servers.parts import parts_of
+from quartet_host.terminal.display import preview, show_progress
+from quartet_host.terminal.screen import as_json, note, one_line, say
 
 _PREVIEW_LINES = 3
 _SYSTEM = (

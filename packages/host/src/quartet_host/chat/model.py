@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from quartet_host.content import Binary, Part
 from quartet_host.errors import HostError
+from quartet_host.servers.parts import Binary, Part
 from quartet_mcp.jsonrpc import Json
 
 MAX_RESULT_CHARACTERS = 100_000

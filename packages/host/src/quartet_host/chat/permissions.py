@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from quartet_host.connection import Tool
 from quartet_host.errors import HostError
-from quartet_host.host import Host
-from quartet_host.terminal import Keyboard, one_line
+from quartet_host.servers.connection import Tool
+from quartet_host.servers.host import Host
+from quartet_host.terminal.keyboard import Keyboard
+from quartet_host.terminal.screen import one_line
 
 
 class Permissions:

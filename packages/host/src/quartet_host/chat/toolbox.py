@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from quartet_host.chat.model import ToolSpec
-from quartet_host.connection import Tool
+from quartet_host.servers.connection import Tool
 
 MAX_NAME_LENGTH = 64
 # With one of these at the root of one schema, the APIs refuse the whole request.

@@ -17,9 +17,11 @@ from collections.abc import Coroutine
 from quartet_host.chat.agent import Agent
 from quartet_host.chat.model import Endpoint, Model
 from quartet_host.chat.permissions import Permissions
-from quartet_host.commands import common
+from quartet_host.commands.support import options
+from quartet_host.commands.support.launch import open_host
 from quartet_host.errors import HostError
-from quartet_host.terminal import Keyboard, note
+from quartet_host.terminal.keyboard import Keyboard
+from quartet_host.terminal.screen import note
 
 _DEFAULT_MODELS = {"anthropic": "claude-sonnet-5-6", "openai": "gpt-5.5"}
 
@@ -59,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="the most model requests for one question (default: %(default)s)",
     )
-    common.add_server_options(parser)
+    options.add_server_options(parser)
 
 
 async def run(args: argparse.Namespace) -> int:
@@ -71,7 +73,7 @@ async def run(args: argparse.Namespace) -> int:
         # An SDK takes a second to import, in which the servers can start.
         loading = asyncio.get_running_loop().run_in_executor(None, _load, api, endpoint)
         stack.callback(loading.cancel)
-        host = await stack.enter_async_context(common.open_host(args, keyboard=keyboard))
+        host = await stack.enter_async_context(open_host(args, keyboard=keyboard))
         model = await loading
         stack.push_async_callback(model.close)
         agent = Agent(host, model, Permissions(host, keyboard, args.allow), args.max_steps)

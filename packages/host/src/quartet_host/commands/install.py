@@ -11,15 +11,15 @@ from pathlib import Path
 
 import msgspec
 
-from quartet_host import config, own_servers
-from quartet_host.apps import APPS, App
-from quartet_host.commands import common
-from quartet_host.config_file import ConfigFile
+from quartet_host.commands.support import options
+from quartet_host.config import dialects, own_servers
+from quartet_host.config.apps import APPS, App
+from quartet_host.config.file import ConfigFile
 from quartet_host.errors import HostError
-from quartet_host.host import Host
 from quartet_host.install import editing, entries, flags, saving
 from quartet_host.install.entries import entry_name
-from quartet_host.terminal import note, say
+from quartet_host.servers.host import Host
+from quartet_host.terminal.screen import note, say
 from quartet_mcp.jsonrpc import Json
 
 
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     place = parser.add_mutually_exclusive_group()
     place.add_argument("--project", action="store_true", help="for this folder only")
-    place.add_argument("--config", type=common.user_path, metavar="FILE", help="edit this file")
+    place.add_argument("--config", type=options.user_path, metavar="FILE", help="edit this file")
     parser.add_argument("--print", action="store_true", help="show the entries; change nothing")
     parser.add_argument("--remove", action="store_true", help="take the entries out again")
     flags.add_to(parser)
@@ -106,7 +106,7 @@ async def _prove(planned: Json, file: ConfigFile) -> None:
     """Launch each entry as the least helpful host would: from the root, with an empty PATH."""
     trials = []
     for name, written in planned.items():
-        if (entry := config.read_entry(name, written, file)) is None:
+        if (entry := dialects.read_entry(name, written, file)) is None:
             note(f"{name} is switched off in {file.path}, and stays so.", "yellow")
             continue
         folder = entry.cwd if "cwd" in written else Path(file.path.anchor)

@@ -11,9 +11,10 @@ from collections.abc import Iterable
 
 import msgspec
 
-from quartet_host.commands import common
-from quartet_host.connection import Connection
-from quartet_host.terminal import as_json, one_line, say
+from quartet_host.commands.support import options
+from quartet_host.commands.support.launch import open_host, survey
+from quartet_host.servers.connection import Connection
+from quartet_host.terminal.screen import as_json, one_line, say
 from quartet_mcp.client import Client
 from quartet_mcp.jsonrpc import Json
 
@@ -21,13 +22,13 @@ _MOST_RESOURCES = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_server_options(parser)
+    options.add_server_options(parser)
     parser.add_argument("--json", action="store_true", help="print all of it, with the schemas")
 
 
 async def run(args: argparse.Namespace) -> int:
-    async with common.open_host(args) as host:
-        catalogs = dict(await common.survey(host, _catalog))
+    async with open_host(args) as host:
+        catalogs = dict(await survey(host, _catalog))
         if args.json:
             say(as_json({s.name: _report(s, catalogs.get(s)) for s in host.servers}, indent=2))
         else:

@@ -5,31 +5,33 @@ quartet read orders://order/1042
 
 import argparse
 
-from quartet_host.commands import common
-from quartet_host.connection import Connection
+from quartet_host.commands.support import options
+from quartet_host.commands.support.launch import open_host, survey
+from quartet_host.commands.support.results import show_result
 from quartet_host.errors import HostError
-from quartet_host.host import Host
+from quartet_host.servers.connection import Connection
+from quartet_host.servers.host import Host
 from quartet_mcp.client import Client
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("uri", help="as `quartet list` shows it, with any {variable} filled in")
-    common.add_server_options(parser)
-    common.add_result_options(parser)
+    options.add_server_options(parser)
+    options.add_result_options(parser)
 
 
 async def run(args: argparse.Namespace) -> int:
-    async with common.open_host(args) as host:
+    async with open_host(args) as host:
         server = await _owner(host, args.uri)
         result = await server.use(lambda client: client.read_resource(args.uri))
-        return common.show_result(result, args)
+        return show_result(result, args)
 
 
 async def _owner(host: Host, uri: str) -> Connection:
     """The server that lists the URI or a template for it, or else the one with its scheme."""
     if len(host.servers) == len(host.running) == 1:
         return host.running[0]
-    offers = await common.survey(host, _known_uris)
+    offers = await survey(host, _known_uris)
     scheme = uri.partition(":")[0] + ":"
     owners = [server for server, known in offers if any(_covers(k, uri) for k in known)]
     owners = owners or [s for s, known in offers if any(k.startswith(scheme) for k in known)]

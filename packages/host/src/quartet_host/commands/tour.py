@@ -12,15 +12,15 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-from quartet_host import own_servers
-from quartet_host.commands import common
-from quartet_host.connection import Options
-from quartet_host.content import parts_of
-from quartet_host.display import preview, show_wire
-from quartet_host.entry import Entry
+from quartet_host.commands.support import options
+from quartet_host.config import own_servers
+from quartet_host.config.entry import Entry
 from quartet_host.errors import HostError
-from quartet_host.host import Host
-from quartet_host.terminal import as_json, say
+from quartet_host.servers.connection import Options
+from quartet_host.servers.host import Host
+from quartet_host.servers.parts import parts_of
+from quartet_host.terminal.display import preview, show_wire
+from quartet_host.terminal.screen import as_json, say
 from quartet_mcp.jsonrpc import Json
 
 _LINES_SHOWN = 15
@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--live", action="store_true", help="use the real weather service and the real web"
     )
-    common.add_wire_option(parser)
+    options.add_wire_option(parser)
 
 
 async def run(args: argparse.Namespace) -> int:

@@ -9,8 +9,8 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from quartet_host import jsonc
-from quartet_host.config_file import ConfigFile
+from quartet_host.config import jsonc
+from quartet_host.config.file import ConfigFile
 from quartet_host.errors import HostError
 from quartet_mcp.jsonrpc import Json
 

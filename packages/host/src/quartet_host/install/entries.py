@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from quartet_host import own_servers
-from quartet_host.apps import App
+from quartet_host.config import own_servers
+from quartet_host.config.apps import App
 from quartet_host.errors import HostError
 from quartet_mcp.jsonrpc import Json
 from quartet_mcp.settings import Option

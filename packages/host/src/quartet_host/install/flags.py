@@ -5,10 +5,10 @@ import os
 from pathlib import Path
 from typing import Any
 
-from quartet_host import own_servers
+from quartet_host.config import own_servers
 from quartet_host.errors import HostError
 from quartet_host.install.entries import Flags, without_passwords
-from quartet_host.terminal import note
+from quartet_host.terminal.screen import note
 from quartet_mcp import settings
 
 

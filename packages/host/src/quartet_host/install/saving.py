@@ -6,8 +6,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from quartet_host.apps import application_data
-from quartet_host.config_file import ConfigFile
+from quartet_host.config.apps import application_data
+from quartet_host.config.file import ConfigFile
 from quartet_host.errors import HostError
 
 

@@ -1,4 +1,4 @@
-"""A host's config file as text and as data. What the data means is in `config.py`."""
+"""A host's config file as text and as data. What the data means is in `dialects.py`."""
 
 import json
 import tomllib
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from quartet_host import jsonc
+from quartet_host.config import jsonc
 from quartet_host.errors import HostError
 
 MAX_BYTES = 64 * 1024 * 1024  # Claude Code keeps its history in the same file

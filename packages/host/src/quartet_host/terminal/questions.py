@@ -3,7 +3,8 @@
 import asyncio
 import math
 
-from quartet_host.terminal import Keyboard, note, one_line
+from quartet_host.terminal.keyboard import Keyboard
+from quartet_host.terminal.screen import note, one_line
 from quartet_mcp.jsonrpc import Json
 
 YES, NO = ("y", "yes", "true"), ("n", "no", "false")

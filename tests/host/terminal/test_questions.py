@@ -2,7 +2,7 @@
 
 import pytest
 
-from quartet_host.questions import Questions
+from quartet_host.terminal.questions import Questions
 
 CONFIRM = {"type": "boolean", "default": True}
 SIZES = {"type": "string", "enum": ["10", "5", "1"]}

@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Iterable
 
-from quartet_host.content import Part
-from quartet_host.terminal import escaped, note, one_line
+from quartet_host.servers.parts import Part
+from quartet_host.terminal.screen import escaped, note, one_line
 from quartet_mcp.jsonrpc import Json
 
 _PREVIEW_WIDTH = 96

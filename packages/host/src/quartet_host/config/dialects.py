@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 from dotenv import dotenv_values
 
-from quartet_host.config_file import ConfigFile
-from quartet_host.entry import Entry
+from quartet_host.config.entry import Entry
+from quartet_host.config.file import ConfigFile
 from quartet_host.errors import HostError
 
 Scalar = str | int | float | bool  # people leave the quotes off a port or a switch

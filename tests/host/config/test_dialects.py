@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from quartet_host import config, config_file
-from quartet_host.entry import Entry
+from quartet_host.config import dialects
+from quartet_host.config import file as config_file
+from quartet_host.config.entry import Entry
 from quartet_host.errors import HostError
 from tests.support import fuzz_count
 
@@ -18,7 +19,7 @@ def load(text, name="servers.json", encoding="utf-8"):
     path = Path(name)
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(text.encode(encoding))
-    return config.load(path)
+    return dialects.load(path)
 
 
 def only(entry, name="servers.json"):

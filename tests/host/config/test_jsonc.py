@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from quartet_host import jsonc
+from quartet_host.config import jsonc
 from tests.support import fuzz_count
 
 PATH, VALUE = ("servers", "new"), {"command": "/bin/é", "args": ["// not a comment"]}

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from quartet_host import own_servers, terminal
-from quartet_host.commands.common import parse_arguments
+from quartet_host.commands.support.arguments import parse_arguments
 from quartet_host.commands.tour import tour_entries
+from quartet_host.config import own_servers
 from quartet_host.errors import HostError
+from quartet_host.terminal import screen
 from tests.host.lab_server import PNG
 from tests.host.support import lab, python, quartet, write_config
 from tests.support import ROOT, fuzz_count, installed
@@ -175,8 +176,8 @@ def test_fuzz_shown_text_has_no_controls_and_json_loses_nothing():
     controls = "\0\a\b\r\x1b\x7f\x85\x9b\u202e\u2066"
     for _ in range(fuzz_count(500)):
         text = "".join(rng.choices(controls + '[]0;m\\"é\n\u200b\U000e0041', k=12))
-        shown = terminal.as_json(text)
-        assert not set(controls) & set(terminal.clean(text) + shown)
+        shown = screen.as_json(text)
+        assert not set(controls) & set(screen.clean(text) + shown)
         assert json.loads(shown) == text
 
 

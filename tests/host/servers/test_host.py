@@ -7,15 +7,15 @@ import sys
 import psutil
 import pytest
 
-from quartet_host import config
-from quartet_host.connection import Options
+from quartet_host.config import dialects
 from quartet_host.errors import HostError
-from quartet_host.host import Host
+from quartet_host.servers.connection import Options
+from quartet_host.servers.host import Host
 from tests.host.support import HERE, lab, python, write_config
 
 
 def host_of(timeout=60, **servers):
-    return Host(config.load(write_config(**servers)), Options(timeout))
+    return Host(dialects.load(write_config(**servers)), Options(timeout))
 
 
 def raw_server(*arguments):
@@ -101,7 +101,7 @@ async def test_a_question_ends_with_its_call_and_none_is_put_between_calls():
             answers.put_nowait(json.loads(line)["result"]["action"])
 
     options = Options(on_question=think_for_ever, on_wire=overhear)
-    async with Host(config.load(write_config(raw=raw_server())), options) as host:
+    async with Host(dialects.load(write_config(raw=raw_server())), options) as host:
         call = asyncio.create_task(host.tool("nag").call({}))
         assert await asked.get() == "first"
         call.cancel()

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import msgspec
 
-from quartet_host.entry import Entry
+from quartet_host.config.entry import Entry
 from quartet_host.errors import HostError
 from quartet_mcp import ProtocolError
 from quartet_mcp.client import Client

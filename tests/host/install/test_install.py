@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from quartet_host import cli, config, own_servers
-from quartet_host.apps import APPS
-from quartet_host.config_file import ConfigFile
+from quartet_host import cli
+from quartet_host.config import dialects, own_servers
+from quartet_host.config.apps import APPS
+from quartet_host.config.file import ConfigFile
 from quartet_host.errors import HostError
 from quartet_host.install import entries, saving
 from tests.host.support import quartet
@@ -56,7 +57,7 @@ def user_file(app, text):
 
 
 def entry_in(path, server):
-    return next(entry for entry in config.load(path) if entry.name == f"quartet-{server}")
+    return next(entry for entry in dialects.load(path) if entry.name == f"quartet-{server}")
 
 
 def test_all_four_are_installed_and_then_answer(home):
@@ -77,7 +78,7 @@ def test_the_rest_of_the_file_is_kept_and_remove_undoes(app, install):
     original = (TOML if app == "codex" else JSON).replace("\n", "\r\n") % APPS[app].section
     path = user_file(app, original)
     install(app, "orders")
-    assert [entry.name for entry in config.load(path)] == ["weather", "quartet-orders"]
+    assert [entry.name for entry in dialects.load(path)] == ["weather", "quartet-orders"]
     assert b"\n" not in path.read_bytes().replace(b"\r\n", b"")
     (backup,) = path.parent.glob("*.bak")
     assert backup.read_bytes() == original.encode()

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Sequence
 from typing import Self, TypeVar
 
-from quartet_host.connection import Connection, Options, Tool
-from quartet_host.entry import Entry
+from quartet_host.config.entry import Entry
 from quartet_host.errors import HostError
+from quartet_host.servers.connection import Connection, Options, Tool
 
 T = TypeVar("T")
 

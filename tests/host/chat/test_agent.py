@@ -6,18 +6,18 @@ from types import SimpleNamespace
 
 import pytest
 
-from quartet_host import config
 from quartet_host.chat import anthropic_api, model, openai_api, toolbox
 from quartet_host.chat.agent import Agent
 from quartet_host.chat.permissions import Permissions
-from quartet_host.connection import Tool
-from quartet_host.content import Binary
+from quartet_host.config import dialects
 from quartet_host.errors import HostError
-from quartet_host.host import Host
+from quartet_host.servers.connection import Tool
+from quartet_host.servers.host import Host
+from quartet_host.servers.parts import Binary
 from tests.host.lab_server import PNG
 from tests.host.model_endpoint import Anthropic, OpenAI
 from tests.host.support import lab, write_config
-from tests.host.test_questions import Typist
+from tests.host.terminal.test_questions import Typist
 
 both_apis = pytest.mark.parametrize("api", [Anthropic, OpenAI])
 REFUSED = ("The user did not allow this call.", True)
@@ -29,7 +29,7 @@ async def chat(endpoint, *questions, allow=("*",), typed=(), servers=None, steps
     errors = []
     with endpoint:
         conversation = module.Conversation(model.Endpoint("scripted", "sample-key", endpoint.url))
-        async with Host(config.load(write_config(**servers or {"lab": lab()}))) as host:
+        async with Host(dialects.load(write_config(**servers or {"lab": lab()}))) as host:
             agent = Agent(host, conversation, Permissions(host, Typist(typed), allow), steps)
             for question in questions or ["Go."]:
                 try:

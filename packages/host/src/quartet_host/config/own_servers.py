@@ -8,7 +8,7 @@ import sysconfig
 
 import msgspec
 
-from quartet_host.entry import Entry
+from quartet_host.config.entry import Entry
 from quartet_mcp.settings import Option, options
 
 NAMES = ("weather", "orders", "web-tools", "notes")

@@ -1,0 +1,83 @@
+"""Starting the servers that the options name, and reporting those that fail."""
+
+import argparse
+import asyncio
+import contextlib
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import TypeVar
+
+from quartet_host.commands.support.options import user_path
+from quartet_host.config import dialects, own_servers
+from quartet_host.config.apps import APPS
+from quartet_host.config.entry import Entry
+from quartet_host.errors import HostError
+from quartet_host.servers.connection import Connection, Options
+from quartet_host.servers.host import Host
+from quartet_host.terminal.display import show_wire
+from quartet_host.terminal.keyboard import Keyboard
+from quartet_host.terminal.questions import Questions
+from quartet_host.terminal.screen import note
+from quartet_mcp.client import Client
+
+T = TypeVar("T")
+_CRASH = "Traceback (most recent call last)"
+
+
+@contextlib.asynccontextmanager
+async def open_host(
+    args: argparse.Namespace, target: str = "", keyboard: Keyboard | None = None
+) -> AsyncIterator[Host]:
+    """Start the servers, and report those that fail. A target SERVER/NAME needs only its own."""
+    entries = _chosen_entries(args)
+    entries = [entry for entry in entries if target.startswith(f"{entry.name}/")] or entries
+    # In a script nobody can answer, and servers have a better way when they know that.
+    keyboard = keyboard or (Keyboard() if os.isatty(0) else None)
+    options = Options(
+        args.timeout,
+        on_question=Questions(keyboard).answer if keyboard else None,
+        on_wire=show_wire if args.wire else None,
+    )
+    host = Host(entries, options)
+    try:
+        async with host:
+            for server in host.servers:
+                if server.failure:
+                    note(f"Could not start {server.failure}", "red")
+            yield host
+    finally:  # only now that the servers have stopped are their logs whole
+        for server in host.servers:
+            log = server.unseen_stderr()
+            if log and (args.wire or _CRASH in log):
+                note(f"The log of {server.name}:{log}", "dim")
+
+
+async def survey(
+    host: Host, request: Callable[[Client], Awaitable[T]]
+) -> list[tuple[Connection, T]]:
+    """Ask every running server the same thing. One that fails is reported and left out."""
+
+    async def ask(server: Connection) -> list[tuple[Connection, T]]:
+        try:
+            return [(server, await server.use(request))]
+        except HostError as error:
+            server.failure = str(error)
+            note(server.failure, "red")
+            return []
+
+    return [pair for answer in await asyncio.gather(*map(ask, host.running)) for pair in answer]
+
+
+def _chosen_entries(args: argparse.Namespace) -> list[Entry]:
+    if args.config is None:
+        entries = own_servers.default_entries()
+    else:
+        path = APPS[args.config].user_file() if args.config in APPS else user_path(args.config)
+        entries = dialects.load(path)
+        if not entries:
+            raise HostError(f"{path} has no enabled servers.")
+    names = [entry.name for entry in entries]
+    for wanted in args.server or ():
+        if wanted not in names:
+            raise HostError(f"There is no server {wanted}. Configured: {', '.join(names)}.")
+    return [entry for entry in entries if entry.name in (args.server or names)]

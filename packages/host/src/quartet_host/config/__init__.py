@@ -1,0 +1,1 @@
+"""Which servers to run: the desktop hosts' config files, and Quartet's own four."""

@@ -1,0 +1,1 @@
+"""The running servers, and the calls to them. Start with `host.py`."""
