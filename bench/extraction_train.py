@@ -21,9 +21,9 @@ from sklearn.linear_model import LogisticRegression
 from bench.extraction_data import HELP, Page, load_pages
 from quartet_web_tools import extraction
 from quartet_web_tools.extraction.blocks import Outline
-from quartet_web_tools.extraction.features import features_of
+from quartet_web_tools.extraction.choose.features import features_of
+from quartet_web_tools.extraction.choose.hints import INHERITED, hints_of, name_words, text_words
 from quartet_web_tools.extraction.head import title_of
-from quartet_web_tools.extraction.hints import INHERITED, hints_of, name_words, text_words
 from quartet_web_tools.extraction.page import read_outline
 
 FEWEST_SITES = 15  # a word that fewer sites use would be a rule for those sites
@@ -167,7 +167,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help=HELP)
     model = train([page for page in load_pages(parser.parse_args().folder) if not page.held_out])
     text = json.dumps(model, ensure_ascii=False, separators=(",", ":"))
-    Path(extraction.__file__).with_name("model.json").write_text(text + "\n", encoding="utf-8")
+    Path(extraction.__file__).with_name("choose").joinpath("model.json").write_text(
+        text + "\n", encoding="utf-8"
+    )
 
 
 if __name__ == "__main__":

@@ -8,10 +8,10 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from quartet_web_tools.extraction import UnreadablePage, extract
+from quartet_web_tools.extraction.addresses import Addresses
 from quartet_web_tools.extraction.blocks import outline_of
-from quartet_web_tools.extraction.links import Links
-from quartet_web_tools.extraction.markdown import write_markdown
-from quartet_web_tools.extraction.selection import prune
+from quartet_web_tools.extraction.choose.selection import prune
+from quartet_web_tools.extraction.write.markdown import write_markdown
 from tests.support import fuzz_count
 from tests.web_tools.extraction.pages import URL
 
@@ -150,5 +150,5 @@ def test_fuzz_exactly_the_chosen_blocks_are_written():
         keep = [True, *(rng.random() < 0.5 for _ in outline.blocks[1:])]
         chosen = " ".join(block.text for block in compress(outline.blocks, keep))
         prune(outline, keep)
-        text = write_markdown(outline, {}, Links(URL))
+        text = write_markdown(outline, {}, Addresses(URL))
         assert sorted(re.findall(r"w\d+x", text)) == sorted(re.findall(r"w\d+x", chosen)), html

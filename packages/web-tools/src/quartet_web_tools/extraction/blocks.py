@@ -10,8 +10,8 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-from quartet_web_tools.extraction.tables import is_data_table
 from quartet_web_tools.extraction.tags import BLOCK_TAGS, LANDMARKS
+from quartet_web_tools.extraction.write.tables import is_data_table
 
 _LISTS = frozenset({"ul", "ol"})
 _PARTS_OF_A_LIST = _LISTS | {"li", "p"}

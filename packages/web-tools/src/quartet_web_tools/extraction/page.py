@@ -1,21 +1,21 @@
 """Take one page through the steps of extraction, and say why if nothing can be read."""
 
-import contextlib
-import gc
+import functools
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from quartet_web_tools.extraction import cleanup, head, selection
+from quartet_web_tools.extraction import cleanup, fragments, head
+from quartet_web_tools.extraction.authorship import authorship_of
 from quartet_web_tools.extraction.blocks import Outline, outline_of
 from quartet_web_tools.extraction.callouts import find_callouts
+from quartet_web_tools.extraction.choose import selection
+from quartet_web_tools.extraction.choose.model import trained_model
 from quartet_web_tools.extraction.errors import UnreadablePage
-from quartet_web_tools.extraction.markdown import write_markdown
-from quartet_web_tools.extraction.model import trained_model
 from quartet_web_tools.extraction.nesting import check_nesting
 from quartet_web_tools.extraction.tags import MARGIN_TAGS
+from quartet_web_tools.extraction.write.markdown import write_markdown
 
 _SHELL_SIZE = 400  # bytes; an application's shell has no more text than this
 _ASKS_FOR_SCRIPTS = re.compile(
@@ -34,54 +34,59 @@ class Extracted:
     title: str
     markdown: str
     redirect: str | None = None  # the target of a prompt meta refresh; there is then no Markdown
+    author: str = ""
+    published: str = ""
+    next_page: str = ""
+    start: int | None = None  # the offset of the line that the fragment points to
+    left_out: int = 0  # characters of text that only the whole page has
+    much_left_out: bool = False
 
 
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Searching a page's many short-lived objects for cycles would take a tenth of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
-def extract(html: str, url: str) -> Extracted:
+def extract(
+    html: str, url: str, *, whole: bool = False, links: bool = True, fragment: str = ""
+) -> Extracted:
     """Raises UnreadablePage if the page needs JavaScript, has no text or is past a limit."""
     check_nesting(html)
     page = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
-    title, links = head.title_of(page), head.links_of(page, url)
-    redirect, only_without_scripts = head.redirect_of(page, links, url)
-    if redirect and not only_without_scripts:
-        return Extracted(title, "", redirect)
+    title, addresses = head.title_of(page), head.addresses_of(page, url)
+    refresh = head.refresh_of(page, addresses, url)
+    if refresh and not refresh.only_without_scripts:
+        return Extracted(title, "", refresh.target)
     if page.body is None:
-        frames = filter(None, (links.target(f.attrs.get("src")) for f in page.tags("frame")[:10]))
-        raise UnreadablePage(f"The page has no text, only frames: {' '.join(frames)}")
+        frames = (addresses.target(f.attrs.get("src")) for f in page.tags("frame")[:10])
+        raise UnreadablePage(f"The page has no text, only frames: {' '.join(filter(None, frames))}")
 
+    author, published = authorship_of(page)
+    next_page = head.next_page_of(page, addresses, url)
     has_scripts = page.css_first("script:not([type*=json])") is not None
-    outline = read_outline(page, title)
+    outline = read_outline(page, title, whole)
     if _is_shell(page, outline, has_scripts):
-        if redirect:
-            return Extracted(title, "", redirect)
+        if refresh:
+            return Extracted(title, "", refresh.target)
         raise UnreadablePage("The page needs JavaScript to show its content, and none is run here.")
+    texts = fragments.texts_at(page.body, fragment)
     callouts = find_callouts(outline)
-    if outline.blocks:
-        scores = trained_model().score(outline)
-        selection.prune(outline, selection.choose(outline, scores, callouts))
-    if markdown := write_markdown(outline, callouts, links):
-        return Extracted(title, markdown)
-    if redirect:
-        return Extracted(title, "", redirect)
+    left_out = 0
+    if outline.blocks and not whole:
+        keep = selection.choose(outline, trained_model().score(outline), callouts)
+        left_out = sum(
+            len(b.text) for b, kept in zip(outline.blocks, keep, strict=True) if not kept
+        )
+        selection.prune(outline, keep)
+    write = functools.partial(write_markdown, outline, callouts, addresses if links else None)
+    if markdown := write():
+        start = fragments.offset_of(texts, write)
+        much = left_out > max(1000, len(markdown) / 2)
+        return Extracted(title, markdown, None, author, published, next_page, start, left_out, much)
+    if refresh:
+        return Extracted(title, "", refresh.target)
     raise UnreadablePage("The page has no text.")
 
 
-def read_outline(page: LexborHTMLParser, title: str) -> Outline:
+def read_outline(page: LexborHTMLParser, title: str, whole: bool = False) -> Outline:
     assert page.body is not None
     cleanup.remove_non_text(page.body)
-    removed = cleanup.remove_unseen(page.body)
+    removed = [] if whole else cleanup.remove_unseen(page.body)
     outline = outline_of(page.body, title)
     if outline.blocks:
         return outline

@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from quartet_web_tools.extraction.blocks import Block, Box, Outline
-from quartet_web_tools.extraction.bylines import keep_bylines
+from quartet_web_tools.extraction.choose.bylines import keep_bylines
 from quartet_web_tools.extraction.tags import BLOCK_TAGS, HEADING_LEVELS
 
 _MOSTLY = 0.6

@@ -12,8 +12,8 @@ from itertools import starmap
 from typing import Any
 
 from quartet_web_tools.extraction.blocks import Outline
-from quartet_web_tools.extraction.features import features_of, probability
-from quartet_web_tools.extraction.hints import hints_of
+from quartet_web_tools.extraction.choose.features import features_of, probability
+from quartet_web_tools.extraction.choose.hints import hints_of
 
 Tree = float | list[Any]  # log-odds, or [column, threshold, tree if at most, tree if above]
 

@@ -13,7 +13,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from quartet_web_tools.extraction.blocks import Outline
-from quartet_web_tools.extraction.hints import Hints
+from quartet_web_tools.extraction.choose.hints import Hints
 from quartet_web_tools.extraction.tags import HEADING_LEVELS
 
 Row = tuple[float, ...]

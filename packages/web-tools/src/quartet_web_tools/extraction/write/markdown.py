@@ -10,11 +10,15 @@ from itertools import zip_longest
 
 from selectolax.lexbor import LexborNode
 
+from quartet_web_tools.extraction.addresses import Addresses
 from quartet_web_tools.extraction.blocks import Outline
-from quartet_web_tools.extraction.code import write_code_block, write_code_in_cell, write_code_span
-from quartet_web_tools.extraction.links import Links
-from quartet_web_tools.extraction.tables import write_table
 from quartet_web_tools.extraction.tags import BLOCK_TAGS, HEADING_LEVELS
+from quartet_web_tools.extraction.write.code import (
+    write_code_block,
+    write_code_in_cell,
+    write_code_span,
+)
+from quartet_web_tools.extraction.write.tables import write_table
 
 _DEEPEST = 24  # lists, quotes and emphasis inside each other; deeper ones give only their text
 _MARKS = {
@@ -45,7 +49,7 @@ _NEW_ITEM = _Block()  # a gap too, which a list knows by its identity
 Pieces = list[str]
 
 
-def write_markdown(outline: Outline, callouts: dict[int, str], links: Links) -> str:
+def write_markdown(outline: Outline, callouts: dict[int, str], links: Addresses | None) -> str:
     writer = _Writer(outline, callouts, links)
     return "\n\n".join(_blocks(writer.children(outline.boxes[0].node)))
 
@@ -102,7 +106,7 @@ def _label(text: str) -> str:
 
 
 class _Writer:
-    def __init__(self, outline: Outline, callouts: dict[int, str], links: Links) -> None:
+    def __init__(self, outline: Outline, callouts: dict[int, str], links: Addresses | None) -> None:
         self.links = links
         self.callouts = {outline.boxes[n].node.mem_id: label for n, label in callouts.items()}
         self.data_tables = {box.node.mem_id for box in outline.boxes if box.is_whole}
@@ -179,7 +183,7 @@ class _Writer:
         address = node.attrs.get("href") or ""
         if "#" in address and node.text().strip() in _PERMALINKS:
             return []
-        target = None if address.startswith("#") else self.links.target(address)
+        target = None if address.startswith("#") or not self.links else self.links.target(address)
         if not target:
             return self.children(node)
         pieces = self.children(node)
@@ -203,6 +207,8 @@ class _Writer:
             return [description]
         if "table" not in self.open and _DECORATION.search(description):
             return []
+        if not self.links:
+            return [f"![{_label(description)}]"]
         target = self.links.target(attributes.get("data-src") or attributes.get("src"))
         return [f"![{_label(description)}]({target})"] if target else []
 

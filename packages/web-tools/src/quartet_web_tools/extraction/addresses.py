@@ -8,7 +8,7 @@ _ENDS_A_LINK = re.compile(r"[\s()<>\\|\x00-\x1f]")
 _LONGEST = 2_000
 
 
-class Links:
+class Addresses:
     def __init__(self, base: str) -> None:
         self.base = base
         parts = urlsplit(base)

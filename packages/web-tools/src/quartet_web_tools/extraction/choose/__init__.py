@@ -1,0 +1,1 @@
+"""Choose the main content: find its region, and take the furniture out of it."""

@@ -1,0 +1,1 @@
+"""Write what is left of a page as Markdown."""
