@@ -14,8 +14,8 @@ import httptools
 import msgspec
 
 from bench.driver import HANDSHAKE, Json, checked
-from quartet_mcp.http import headers
-from quartet_mcp.revision import CAPABILITIES, VERSION, VERSION_KEY
+from quartet_mcp.wire import headers
+from quartet_mcp.wire.revisions import CAPABILITIES, VERSION, VERSION_KEY
 
 
 class Wire:

@@ -19,8 +19,8 @@ import psutil
 from bench.driver import HANDSHAKE, Json, print_table
 from bench.workloads import Workload
 from bench.workloads.every import WORKLOADS
-from quartet_mcp import jsonrpc
-from quartet_mcp.revision import CAPABILITIES, VERSION, VERSION_KEY
+from quartet_mcp.wire import jsonrpc
+from quartet_mcp.wire.revisions import CAPABILITIES, VERSION, VERSION_KEY
 
 IN_FLIGHT = 8
 SHARE_OF_TROUBLE = 0.15

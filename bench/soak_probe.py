@@ -4,7 +4,8 @@ import asyncio
 import runpy
 import sys
 
-from quartet_mcp import Server, stdio
+from quartet_mcp import Server
+from quartet_mcp.server import stdio
 
 serve = stdio.serve
 

@@ -19,8 +19,8 @@ import tomlkit
 from quartet_host.config import own_servers
 from quartet_host.config.entry import Entry
 from quartet_host.servers.host import Host
-from quartet_mcp.jsonrpc import Json
 from quartet_mcp.settings import Option
+from quartet_mcp.wire.jsonrpc import Json
 
 ROOT = Path(__file__).resolve().parent.parent
 

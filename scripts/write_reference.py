@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from quartet_mcp.jsonrpc import Json
-from quartet_mcp.server import Offer
+from quartet_mcp.server.registry import Offer
 from quartet_mcp.settings import Option, Serving, options
+from quartet_mcp.wire.jsonrpc import Json
 
 PACKAGES = Path(__file__).parent.parent / "packages"
 SERVERS = ("weather", "orders", "web-tools", "notes")

@@ -12,7 +12,7 @@ import msgspec
 from PIL import Image as Picture
 
 from quartet_mcp import Audio, Context, EmbeddedResource, Image, Server, ToolError
-from quartet_mcp.revision import LOG_LEVEL
+from quartet_mcp.wire.revisions import LOG_LEVEL
 
 server = Server(
     "conformance", version="1.0.0", announces_changes=True, capabilities={"logging": {}}

@@ -10,7 +10,7 @@ import pytest
 
 from quartet_mcp import ProtocolError
 from quartet_mcp.client import Client
-from quartet_mcp.content import MAX_RESULT_BYTES
+from quartet_mcp.kit.limits import MAX_RESULT_BYTES
 from quartet_notes import limits, replies
 from quartet_notes.note import now
 from tests.notes.support import (

@@ -7,9 +7,9 @@ import msgspec
 import pytest
 
 from quartet_mcp import Server
-from quartet_mcp.arguments import Arguments, BadArguments
-from quartet_mcp.handler import read_docstring
-from quartet_mcp.schema import portable_schema
+from quartet_mcp.server.arguments import Arguments, BadArguments
+from quartet_mcp.server.handler import read_docstring
+from quartet_mcp.server.schema import portable_schema
 
 
 class Stop(msgspec.Struct):

@@ -9,7 +9,7 @@ import pytest
 from quartet_mcp import client as client_module
 from quartet_mcp.client import Client
 from quartet_mcp.links import InProcess, Subprocess
-from quartet_mcp.revision import VERSION
+from quartet_mcp.wire.revisions import VERSION
 from tests.shared.wire import LAB, VERSIONS, text_of
 from tests.support import is_alive
 

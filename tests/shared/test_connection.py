@@ -5,11 +5,11 @@ import asyncio
 import pytest
 
 from quartet_mcp import Context, ToolError
-from quartet_mcp.connection import BYTES_PER_SLOT, MAX_IN_FLIGHT
-from quartet_mcp.errors import UNAVAILABLE
-from quartet_mcp.jsonrpc import MAX_MESSAGE_BYTES, encode
-from quartet_mcp.legacy.batch import MAX_BATCH
-from quartet_mcp.revision import CAPABILITIES, SERVER_INFO, VERSION, VERSION_KEY
+from quartet_mcp.server.connection import BYTES_PER_SLOT, MAX_IN_FLIGHT
+from quartet_mcp.server.legacy.batch import MAX_BATCH
+from quartet_mcp.wire.errors import UNAVAILABLE
+from quartet_mcp.wire.jsonrpc import MAX_MESSAGE_BYTES, encode
+from quartet_mcp.wire.revisions import CAPABILITIES, SERVER_INFO, VERSION, VERSION_KEY
 from tests.shared.wire import CAN_ASK, call, cancel, initialize, modern, old, text_of
 
 

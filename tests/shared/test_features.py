@@ -7,11 +7,11 @@ import msgspec
 import pytest
 
 from quartet_mcp import NotFound, ProtocolError, Server, expand_uri
-from quartet_mcp.catalog import PAGE_SIZE
-from quartet_mcp.changes import MAX_WATCHED_URIS
 from quartet_mcp.client import Client
 from quartet_mcp.links import InProcess
-from quartet_mcp.revision import VERSION
+from quartet_mcp.server.listing import PAGE_SIZE
+from quartet_mcp.server.subscriptions import MAX_WATCHED_URIS
+from quartet_mcp.wire.revisions import VERSION
 from tests.shared.wire import VERSIONS, text_of
 from tests.spec import Recorder
 

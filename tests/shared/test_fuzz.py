@@ -10,15 +10,16 @@ import jsonschema
 import msgspec
 import pytest
 
-from quartet_mcp import ProtocolError, expand_uri, signing
-from quartet_mcp.arguments import BadArguments
-from quartet_mcp.content import to_json
-from quartet_mcp.http import headers
+from quartet_mcp import ProtocolError, expand_uri
 from quartet_mcp.http.app import App
-from quartet_mcp.jsonrpc import encode
-from quartet_mcp.lines import LineSplitter
+from quartet_mcp.server import signing
+from quartet_mcp.server.arguments import BadArguments
 from quartet_mcp.settings import Serving
-from quartet_mcp.uri_template import UriTemplate
+from quartet_mcp.wire import headers
+from quartet_mcp.wire.content import to_json
+from quartet_mcp.wire.jsonrpc import encode
+from quartet_mcp.wire.lines import LineSplitter
+from quartet_mcp.wire.uri_template import UriTemplate
 from tests.shared.test_arguments import TRIP
 from tests.shared.web import headers_for
 from tests.shared.wire import CAN_ASK, Peer, accept, call, initialize, modern, old

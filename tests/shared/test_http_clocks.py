@@ -8,8 +8,8 @@ import pytest
 
 from quartet_mcp.http import exchange, issuer
 from quartet_mcp.http.app import App
-from quartet_mcp.jsonrpc import encode
 from quartet_mcp.settings import Serving
+from quartet_mcp.wire.jsonrpc import encode
 from tests.shared import lab
 from tests.shared.issuer import LoopbackIssuer
 from tests.shared.web import direct, headers_for, post

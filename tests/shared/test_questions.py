@@ -4,11 +4,12 @@ import time
 
 import pytest
 
-from quartet_mcp import ProtocolError, signing
+from quartet_mcp import ProtocolError
 from quartet_mcp.client import Client
-from quartet_mcp.legacy import session
 from quartet_mcp.links import InProcess
-from quartet_mcp.request_state import SECONDS_TO_ANSWER
+from quartet_mcp.server import signing
+from quartet_mcp.server.legacy import session
+from quartet_mcp.server.request_state import SECONDS_TO_ANSWER
 from tests.shared import lab
 from tests.shared.wire import (
     CAN_ASK,

@@ -12,8 +12,8 @@ import time
 import psutil
 import pytest
 
-from quartet_mcp.connection import MAX_IN_FLIGHT
-from quartet_mcp.jsonrpc import MAX_MESSAGE_BYTES, encode
+from quartet_mcp.server.connection import MAX_IN_FLIGHT
+from quartet_mcp.wire.jsonrpc import MAX_MESSAGE_BYTES, encode
 from tests.shared.wire import LAB, call, cancel, modern, old, text_of
 
 PIPE = subprocess.PIPE

@@ -2,8 +2,8 @@
 
 import httpx
 
-from quartet_mcp.http import headers
-from quartet_mcp.revision import is_stateless
+from quartet_mcp.wire import headers
+from quartet_mcp.wire.revisions import is_stateless
 
 
 def headers_for(message):

@@ -5,10 +5,10 @@ import json
 import sys
 from pathlib import Path
 
-from quartet_mcp.connection import Connection
-from quartet_mcp.jsonrpc import encode
-from quartet_mcp.legacy import VERSIONS as OLD_VERSIONS
-from quartet_mcp.revision import CAPABILITIES, VERSION, VERSION_KEY
+from quartet_mcp.server.connection import Connection
+from quartet_mcp.wire.jsonrpc import encode
+from quartet_mcp.wire.revisions import CAPABILITIES, VERSION, VERSION_KEY
+from quartet_mcp.wire.revisions import HANDSHAKE_VERSIONS as OLD_VERSIONS
 
 VERSIONS = [VERSION, *OLD_VERSIONS]
 LAB = [sys.executable, str(Path(__file__).with_name("lab.py"))]

@@ -7,7 +7,7 @@ import random
 
 from PIL import Image
 
-from quartet_mcp.content import MAX_RESULT_BYTES
+from quartet_mcp.kit.limits import MAX_RESULT_BYTES
 from quartet_web_tools.convert.documents import MAX_MEDIA_BYTES
 from stand_ins.web import Endless, page, until
 from stand_ins.web_samples import pdf, picture

@@ -8,7 +8,7 @@ from contextlib import aclosing
 
 import pytest
 
-from quartet_mcp.content import MAX_RESULT_BYTES
+from quartet_mcp.kit.limits import MAX_RESULT_BYTES
 from quartet_web_tools.convert.documents import Document, Heading
 from quartet_web_tools.convert.outline import outlined
 from quartet_web_tools.fetch.cache import Cache

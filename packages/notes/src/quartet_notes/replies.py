@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from quartet_mcp import Audio, Content, EmbeddedResource, Image, ResourceLink, Result, Text
-from quartet_mcp.content import MAX_RESULT_BYTES
+from quartet_mcp.kit.limits import MAX_RESULT_BYTES
 from quartet_notes import media
 from quartet_notes.errors import NoteError
 from quartet_notes.guidance import SUMMARY_BRIEF

@@ -1,10 +1,18 @@
 """The Model Context Protocol, small enough to read in an evening."""
 
-from quartet_mcp.content import Audio, Content, EmbeddedResource, Image, ResourceLink, Result, Text
-from quartet_mcp.context import Context
-from quartet_mcp.errors import NotFound, ProtocolError, ToolError
-from quartet_mcp.server import Server
-from quartet_mcp.uri_template import expand_uri
+from quartet_mcp.server.context import Context
+from quartet_mcp.server.registry import Server
+from quartet_mcp.wire.content import (
+    Audio,
+    Content,
+    EmbeddedResource,
+    Image,
+    ResourceLink,
+    Result,
+    Text,
+)
+from quartet_mcp.wire.errors import NotFound, ProtocolError, ToolError
+from quartet_mcp.wire.uri_template import expand_uri
 
 __version__ = "0.1.0"
 __all__ = [

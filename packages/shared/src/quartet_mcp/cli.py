@@ -11,10 +11,11 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from quartet_mcp import settings, stdio
-from quartet_mcp.handler import Function, read_docstring
+from quartet_mcp import settings
 from quartet_mcp.logs import log_to_stderr
-from quartet_mcp.server import Errors, Server
+from quartet_mcp.server import stdio
+from quartet_mcp.server.handler import Function, read_docstring
+from quartet_mcp.server.registry import Errors, Server
 from quartet_mcp.settings import BadSetting, Option, Serving
 
 S = TypeVar("S", bound=msgspec.Struct)

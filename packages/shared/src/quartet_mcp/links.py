@@ -10,10 +10,10 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from quartet_mcp.connection import Connection
-from quartet_mcp.jsonrpc import Json, encode
-from quartet_mcp.lines import LineSplitter
-from quartet_mcp.server import Server
+from quartet_mcp.server.connection import Connection
+from quartet_mcp.server.registry import Server
+from quartet_mcp.wire.jsonrpc import Json, encode
+from quartet_mcp.wire.lines import LineSplitter
 
 Deliver = Callable[[bytes], None]
 Lost = Callable[[str], None]

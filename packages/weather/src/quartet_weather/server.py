@@ -17,7 +17,7 @@ from quartet_mcp import (
     cli,
     expand_uri,
 )
-from quartet_mcp.content import to_json
+from quartet_mcp.wire.content import to_json
 from quartet_weather import __version__
 from quartet_weather.errors import WeatherError
 from quartet_weather.guidance import INSTRUCTIONS, OUTING_BRIEF, USUAL_PLACE

@@ -6,7 +6,7 @@ from typing import Any
 import anthropic
 
 from quartet_host.chat.model import Call, Endpoint, Reply, ToolSpec, reading_reply
-from quartet_mcp.jsonrpc import Json
+from quartet_mcp.wire.jsonrpc import Json
 
 _MAX_TOKENS = 16_000  # for much more, the SDK insists on streaming
 

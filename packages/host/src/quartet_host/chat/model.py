@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from quartet_host.errors import HostError
 from quartet_host.servers.parts import Binary, Part
-from quartet_mcp.jsonrpc import Json
+from quartet_mcp.wire.jsonrpc import Json
 
 MAX_RESULT_CHARACTERS = 100_000
 MAX_IMAGE_BYTES = 3_750_000  # 5 MB as base64, the lower of the two APIs' limits

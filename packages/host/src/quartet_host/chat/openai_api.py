@@ -9,7 +9,7 @@ import openai
 from openai.types.chat.chat_completion import Choice
 
 from quartet_host.chat.model import Call, Endpoint, Reply, ToolSpec, reading_reply
-from quartet_mcp.jsonrpc import Json
+from quartet_mcp.wire.jsonrpc import Json
 
 
 class Conversation:

@@ -20,7 +20,7 @@ from quartet_host.install import editing, entries, flags, saving
 from quartet_host.install.entries import entry_name
 from quartet_host.servers.host import Host
 from quartet_host.terminal.screen import note, say
-from quartet_mcp.jsonrpc import Json
+from quartet_mcp.wire.jsonrpc import Json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

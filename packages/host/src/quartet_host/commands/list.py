@@ -16,7 +16,7 @@ from quartet_host.commands.support.launch import open_host, survey
 from quartet_host.servers.connection import Connection
 from quartet_host.terminal.screen import as_json, one_line, say
 from quartet_mcp.client import Client
-from quartet_mcp.jsonrpc import Json
+from quartet_mcp.wire.jsonrpc import Json
 
 _MOST_RESOURCES = 20
 

@@ -21,7 +21,7 @@ from quartet_host.servers.host import Host
 from quartet_host.servers.parts import parts_of
 from quartet_host.terminal.display import preview, show_wire
 from quartet_host.terminal.screen import as_json, say
-from quartet_mcp.jsonrpc import Json
+from quartet_mcp.wire.jsonrpc import Json
 
 _LINES_SHOWN = 15
 _LIVE_PAGE = "https://modelcontextprotocol.io/"

@@ -12,7 +12,7 @@ from tomlkit.exceptions import TOMLKitError
 from quartet_host.config import jsonc
 from quartet_host.config.file import ConfigFile
 from quartet_host.errors import HostError
-from quartet_mcp.jsonrpc import Json
+from quartet_mcp.wire.jsonrpc import Json
 
 Changes = Mapping[str, Json | None]  # None removes an entry
 

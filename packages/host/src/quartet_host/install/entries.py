@@ -11,8 +11,8 @@ from typing import Any
 from quartet_host.config import own_servers
 from quartet_host.config.apps import App
 from quartet_host.errors import HostError
-from quartet_mcp.jsonrpc import Json
 from quartet_mcp.settings import Option
+from quartet_mcp.wire.jsonrpc import Json
 
 Flags = Mapping[str, Sequence[str]]  # each flag with its values; a switch has none
 

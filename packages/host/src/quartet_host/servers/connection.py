@@ -13,8 +13,8 @@ from quartet_host.config.entry import Entry
 from quartet_host.errors import HostError
 from quartet_mcp import ProtocolError
 from quartet_mcp.client import Client
-from quartet_mcp.jsonrpc import Json
 from quartet_mcp.links import Link, Subprocess
+from quartet_mcp.wire.jsonrpc import Json
 
 T = TypeVar("T")
 _STDERR_LINES = 40

@@ -4,7 +4,7 @@ import base64
 import json
 from typing import NamedTuple
 
-from quartet_mcp.jsonrpc import Json
+from quartet_mcp.wire.jsonrpc import Json
 
 
 class Binary(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from quartet_host.servers.parts import Part
 from quartet_host.terminal.screen import escaped, note, one_line
-from quartet_mcp.jsonrpc import Json
+from quartet_mcp.wire.jsonrpc import Json
 
 _PREVIEW_WIDTH = 96
 

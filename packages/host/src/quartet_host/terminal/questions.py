@@ -5,7 +5,7 @@ import math
 
 from quartet_host.terminal.keyboard import Keyboard
 from quartet_host.terminal.screen import note, one_line
-from quartet_mcp.jsonrpc import Json
+from quartet_mcp.wire.jsonrpc import Json
 
 YES, NO = ("y", "yes", "true"), ("n", "no", "false")
 

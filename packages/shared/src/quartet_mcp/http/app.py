@@ -5,18 +5,18 @@ import contextlib
 from collections.abc import AsyncIterator
 from typing import Any
 
-from quartet_mcp import dispatch, errors, jsonrpc
-from quartet_mcp.connection import BYTES_PER_SLOT, MAX_IN_FLIGHT, Connection
-from quartet_mcp.errors import ProtocolError
-from quartet_mcp.http import headers
 from quartet_mcp.http.auth import METADATA_PATH, Access, Gate
 from quartet_mcp.http.exchange import Event, Exchange, Outbox, Receive, Refusal, Transmit
-from quartet_mcp.http.headers import SESSION_HEADER
+from quartet_mcp.http.legacy_sessions import Sessions, is_legacy
 from quartet_mcp.http.origins import OriginGuard
-from quartet_mcp.jsonrpc import encode, failure
-from quartet_mcp.legacy.http_sessions import Sessions, is_legacy
-from quartet_mcp.server import Server
+from quartet_mcp.server import dispatch
+from quartet_mcp.server.connection import BYTES_PER_SLOT, MAX_IN_FLIGHT, Connection
+from quartet_mcp.server.registry import Server
 from quartet_mcp.settings import BadSetting, Serving
+from quartet_mcp.wire import errors, headers, jsonrpc
+from quartet_mcp.wire.errors import ProtocolError
+from quartet_mcp.wire.headers import SESSION_HEADER
+from quartet_mcp.wire.jsonrpc import encode, failure
 
 ENDPOINT = "/mcp"
 HEALTH_PATH = "/health"

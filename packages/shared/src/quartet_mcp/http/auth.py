@@ -13,9 +13,9 @@ import jwt
 from quartet_mcp.http.exchange import Exchange, Refusal
 from quartet_mcp.http.issuer import Issuer, IssuerDown, is_secure
 from quartet_mcp.http.origins import is_loopback, require_origin
-from quartet_mcp.jsonrpc import Json
-from quartet_mcp.server import Offer, Server
+from quartet_mcp.server.registry import Offer, Server
 from quartet_mcp.settings import BadSetting, Serving
+from quartet_mcp.wire.jsonrpc import Json
 
 READ, WRITE = "mcp:read", "mcp:write"
 METADATA_PATH = "/.well-known/oauth-protected-resource"

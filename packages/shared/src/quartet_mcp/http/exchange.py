@@ -8,8 +8,8 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Mapping, MutableMapping
 from typing import Any
 
-from quartet_mcp.errors import INVALID_REQUEST, UNAVAILABLE, ProtocolError
-from quartet_mcp.jsonrpc import MAX_MESSAGE_BYTES, encode, failure
+from quartet_mcp.wire.errors import INVALID_REQUEST, UNAVAILABLE, ProtocolError
+from quartet_mcp.wire.jsonrpc import MAX_MESSAGE_BYTES, encode, failure
 
 Event = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Event]]

@@ -10,7 +10,7 @@ import jwt
 import msgspec
 
 from quartet_mcp.http.origins import is_loopback, parse_origin
-from quartet_mcp.jsonrpc import Json
+from quartet_mcp.wire.jsonrpc import Json
 
 # Never HS256: the "secret" would be a key that anyone can download.
 ALGORITHMS = [*(f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512))]

@@ -7,14 +7,13 @@ from collections.abc import Mapping
 import anyio
 import httpx
 
-from quartet_mcp import jsonrpc
-from quartet_mcp.errors import INVALID_REQUEST, ProtocolError
-from quartet_mcp.http import headers
+from quartet_mcp.http.legacy_link import ClientSession
 from quartet_mcp.http.responses import messages_in
-from quartet_mcp.jsonrpc import Json, encode
-from quartet_mcp.legacy.http_client_session import ClientSession
 from quartet_mcp.links import Deliver, Lost
-from quartet_mcp.revision import is_stateless
+from quartet_mcp.wire import headers, jsonrpc
+from quartet_mcp.wire.errors import INVALID_REQUEST, ProtocolError
+from quartet_mcp.wire.jsonrpc import Json, encode
+from quartet_mcp.wire.revisions import is_stateless
 
 _OWN_HEADERS = {
     "accept": "application/json, text/event-stream",

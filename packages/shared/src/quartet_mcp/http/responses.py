@@ -4,8 +4,8 @@ from collections.abc import AsyncGenerator
 
 import httpx
 
-from quartet_mcp.jsonrpc import MAX_MESSAGE_BYTES
-from quartet_mcp.lines import LineSplitter
+from quartet_mcp.wire.jsonrpc import MAX_MESSAGE_BYTES
+from quartet_mcp.wire.lines import LineSplitter
 
 
 async def messages_in(response: httpx.Response) -> AsyncGenerator[bytes, None]:

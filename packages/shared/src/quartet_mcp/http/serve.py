@@ -16,7 +16,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from quartet_mcp.http.app import ENDPOINT, App
 from quartet_mcp.http.auth import HOW_TO_AUTHENTICATE
 from quartet_mcp.http.origins import is_loopback
-from quartet_mcp.server import Server
+from quartet_mcp.server.registry import Server
 from quartet_mcp.settings import BadSetting, Serving
 
 GRACE_AT_SHUTDOWN = 10

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from quartet_host.errors import HostError
-from quartet_mcp.jsonrpc import Json
+from quartet_mcp.wire.jsonrpc import Json
 
 
 def parse_arguments(words: Sequence[str], properties: Json | None = None) -> Json:

@@ -6,7 +6,7 @@ from pathlib import Path
 from quartet_host.errors import HostError
 from quartet_host.servers.parts import Binary, parts_of
 from quartet_host.terminal.screen import as_json, note, say
-from quartet_mcp.jsonrpc import Json
+from quartet_mcp.wire.jsonrpc import Json
 
 
 def show_result(result: Json, args: argparse.Namespace) -> int:

@@ -1,0 +1,1 @@
+"""What the four `initialize` revisions need from a server. No handler knows of them."""

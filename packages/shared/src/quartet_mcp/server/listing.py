@@ -1,0 +1,121 @@
+"""Telling a client what there is: capabilities, the four lists in pages, and completions."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+
+from quartet_mcp.server.context import Context
+from quartet_mcp.server.registry import Offer, Server
+from quartet_mcp.wire import apps
+from quartet_mcp.wire.errors import INVALID_PARAMS, ProtocolError
+from quartet_mcp.wire.jsonrpc import Json, present, read_params
+
+PAGE_SIZE = 100
+MAX_COMPLETIONS = 100
+
+
+class _Page(msgspec.Struct):
+    cursor: str | None = None
+
+
+class _Reference(msgspec.Struct):
+    type: Literal["ref/prompt", "ref/resource"]
+    name: str = ""
+    uri: str = ""
+
+
+class _Typed(msgspec.Struct):
+    name: str
+    value: str
+
+
+class _Completion(msgspec.Struct):
+    ref: _Reference
+    argument: _Typed
+
+
+def capabilities(server: Server) -> Json:
+    changing = {"listChanged": True} if server.announces_changes else {}
+    watchable = {"subscribe": True} if server.announces_changes else {}
+    extensions = dict(server.extra_capabilities.get("extensions", {}))
+    if any(uri.startswith(apps.URI_PREFIX) for uri in server.resources):
+        extensions.setdefault(apps.EXTENSION, {})
+    return server.extra_capabilities | present(
+        extensions=extensions or None,
+        tools=changing if server.tools else None,
+        prompts=changing if server.prompts else None,
+        resources=changing | watchable if server.resources else None,
+        completions={} if server.prompts or server.resources else None,
+    )
+
+
+async def list_tools(server: Server, params: Json, _: Context) -> Json:
+    return _page("tools", server.tools.values(), read_params(params, _Page).cursor)
+
+
+async def list_prompts(server: Server, params: Json, _: Context) -> Json:
+    return _page("prompts", server.prompts.values(), read_params(params, _Page).cursor)
+
+
+async def list_templates(server: Server, params: Json, _: Context) -> Json:
+    templates = [offer for offer in server.resources.values() if "uri" not in offer.definition]
+    return _page("resourceTemplates", templates, read_params(params, _Page).cursor)
+
+
+async def list_resources(server: Server, params: Json, _: Context) -> Json:
+    """The fixed resources, then what each template lists. A cursor is "source:its own cursor"."""
+    source, _colon, cursor = (read_params(params, _Page).cursor or "0:").partition(":")
+    first = _position(source, limit=len(server.listings) + 1)
+    resources: list[Json] = []
+    for index in range(first, len(server.listings) + 1):
+        found, following = await _resources_from(server, index, cursor or None)
+        resources += found
+        if following is not None:
+            return {"resources": resources, "nextCursor": f"{index}:{following}"}
+        cursor = ""
+    return {"resources": resources}
+
+
+async def complete(server: Server, params: Json, _: Context) -> Json:
+    asked = read_params(params, _Completion)
+    if asked.ref.type == "ref/prompt":
+        offer = server.prompts.get(asked.ref.name)
+    else:
+        offer = server.resources.get(asked.ref.uri)
+    if offer is None:
+        raise ProtocolError(INVALID_PARAMS, f"Unknown reference: {asked.ref.name or asked.ref.uri}")
+    completer = offer.completers.get(asked.argument.name)
+    values = await completer(asked.argument.value) if completer else []
+    has_more = len(values) > MAX_COMPLETIONS
+    return {"completion": {"values": values[:MAX_COMPLETIONS], "hasMore": has_more}}
+
+
+async def _resources_from(
+    server: Server, source: int, cursor: str | None
+) -> tuple[list[Json], str | None]:
+    if source == 0:
+        fixed = [offer for offer in server.resources.values() if "uri" in offer.definition]
+        page = _page("resources", fixed, cursor)
+        return page["resources"], page.get("nextCursor")
+    links, following = await server.listings[source - 1](cursor)
+    found = [
+        present(uri=link.uri, name=link.name, description=link.description, mimeType=link.mime_type)
+        for link in links
+    ]
+    return found, following
+
+
+def _page(key: str, offers: Iterable[Offer], cursor: str | None) -> Json:
+    definitions = [offer.definition for offer in offers]
+    start = _position(cursor, limit=len(definitions)) if cursor else 0
+    end = start + PAGE_SIZE
+    following = str(end) if end < len(definitions) else None
+    return {key: definitions[start:end]} | present(nextCursor=following)
+
+
+def _position(cursor: str, limit: int) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", cursor) or int(cursor) >= limit:
+        raise ProtocolError(INVALID_PARAMS, "Invalid cursor")
+    return int(cursor)
