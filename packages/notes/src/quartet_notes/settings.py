@@ -9,7 +9,15 @@ from quartet_mcp.settings import Flag
 
 
 class Settings(msgspec.Struct, frozen=True):
+    folder: Annotated[
+        Path | None,
+        Flag("Work on the Markdown files in this folder, such as an Obsidian vault.", "DIR"),
+    ] = None
     db: Annotated[
         Path | None,
-        Flag("The notebook's file. By default, notes.db in your user data folder.", "PATH"),
+        Flag(
+            "The notebook's file; with --folder, the file for the index and the history. "
+            "By default it is in your user data folder.",
+            "PATH",
+        ),
     ] = None
