@@ -18,6 +18,7 @@ BENCHMARKS = [
     "orders",
     "notes",
     "host",
+    "tokens",
 ]
 
 
