@@ -1,4 +1,8 @@
-"""The other end of the wire: finding the era, following pages and playing question rounds."""
+"""An MCP client: it finds the server's revision, follows pages and answers questions.
+
+The work is split in layers. A link (`quartet_mcp.links`) moves bytes. The requester matches replies
+to requests. `Client` knows MCP's methods. `probe.py` and `legacy.py` deal with older servers.
+"""
 
 import asyncio
 import itertools
@@ -6,11 +10,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Self
 
 from quartet_mcp import __version__
-from quartet_mcp.client import legacy
+from quartet_mcp.client import legacy, probe
 from quartet_mcp.client.requester import OnNotification, OnWire, Requester
 from quartet_mcp.links import Link
 from quartet_mcp.wire import revisions
-from quartet_mcp.wire.errors import INTERNAL_ERROR, METHOD_NOT_FOUND, ProtocolError
+from quartet_mcp.wire.errors import HEADER_MISMATCH, INTERNAL_ERROR, METHOD_NOT_FOUND, ProtocolError
 from quartet_mcp.wire.jsonrpc import Json, present
 
 OnQuestion = Callable[[Json], Awaitable[Json]]
@@ -19,8 +23,7 @@ OnProgress = Callable[[Json], None]
 
 MAX_ROUNDS = 20
 MAX_PAGES = 10_000
-_SECONDS_TO_PROBE = 10  # some older servers never answer a method that they do not know
-_CAN_ASK: Json = {"elicitation": {"form": {}, "url": {}}}
+_WAYS_TO_ASK: Json = {"form": {}, "url": {}}
 _CLIENT_INFO = {"name": "quartet", "version": __version__}
 
 
@@ -40,8 +43,12 @@ class Client:
         on_notification: OnNotification | None = None,
         on_wire: OnWire | None = None,
         timeout: float = 60,
+        extensions: Json | None = None,
     ) -> None:
-        """With no `version`, try the current revision and fall back on the handshake."""
+        """With no `version`, try the current revision and fall back on the handshake.
+
+        `extensions` holds the settings of each extension that the client supports, by its name.
+        """
         self.version = version
         self.server_info: Json = {}
         self.capabilities: Json = {}
@@ -50,7 +57,9 @@ class Client:
         self._on_question = on_question
         self._on_notification = on_notification
         self._timeout = timeout
-        self._own_capabilities = _CAN_ASK if on_question else {}
+        self._own_capabilities = present(
+            elicitation=_WAYS_TO_ASK if on_question else None, extensions=extensions or None
+        )
         self._progress_tokens = itertools.count(1)
         self._on_progress: dict[str, OnProgress] = {}
         self._acknowledgements: asyncio.Queue[Json] = asyncio.Queue()
@@ -60,11 +69,9 @@ class Client:
         return self._requester.why_closed is not None
 
     async def __aenter__(self) -> Self:
+        await self._requester.open()
         try:
-            await self._requester.open()
-            about = await self._discover() or await legacy.initialize(
-                self._requester, self.version, self._own_capabilities, _CLIENT_INFO, self._timeout
-            )
+            about = await self._connect()
         except BaseException:
             await self._requester.close()
             raise
@@ -94,11 +101,11 @@ class Client:
     ) -> Json:
         params = {"name": name, "arguments": arguments or {}}
         if on_progress is None:
-            return await self.request("tools/call", params)
+            return await self._call_tool(params)
         token = str(next(self._progress_tokens))
         self._on_progress[token] = on_progress
         try:
-            return await self.request("tools/call", params | {"_meta": {"progressToken": token}})
+            return await self._call_tool(params | {"_meta": {"progressToken": token}})
         finally:
             del self._on_progress[token]
 
@@ -152,22 +159,42 @@ class Client:
             retry = present(inputResponses=answers or None, requestState=result.get("requestState"))
         raise ProtocolError(INTERNAL_ERROR, f"The server still asks after {MAX_ROUNDS} rounds")
 
-    async def _discover(self) -> Json | None:
-        """What a current server says of itself, or None if a handshake is called for."""
-        if self.version not in (None, revisions.VERSION):
-            return None
-        is_probe = self.version is None
-        timeout = min(_SECONDS_TO_PROBE, self._timeout) if is_probe else self._timeout
+    async def _connect(self) -> Json:
+        """What the server says of itself, in the form of a handshake's result."""
+        if self.version == revisions.VERSION:
+            found = await self._requester.call(
+                "server/discover", self._with_meta({}), self._timeout
+            )
+            return _as_handshake_result(found)
+        if self.version:
+            return await self._shake_hands(self.version)
         try:
-            found = await self._requester.call("server/discover", self._with_meta({}), timeout)
-        except (ProtocolError, TimeoutError):
-            if is_probe:
-                return None
-            raise
-        if is_probe and revisions.VERSION not in found.get("supportedVersions", ()):
-            return None
-        identity = found.get("_meta", {}).get(revisions.SERVER_INFO)
-        return found | {"protocolVersion": revisions.VERSION, "serverInfo": identity}
+            outcome = await probe.find_revision(self._requester, self._with_meta({}), self._timeout)
+            if isinstance(outcome, str):
+                return await self._shake_hands(outcome)
+            return _as_handshake_result(outcome)
+        except ConnectionError:
+            if not self.closed:
+                raise
+        # The server has exited, perhaps because of the probe. Start it again, and send none.
+        await self._requester.close()
+        await self._requester.open()
+        return await self._shake_hands(revisions.HANDSHAKE_VERSIONS[0])
+
+    async def _shake_hands(self, version: str) -> Json:
+        return await legacy.initialize(
+            self._requester, version, self._own_capabilities, _CLIENT_INFO, self._timeout
+        )
+
+    async def _call_tool(self, params: Json) -> Json:
+        try:
+            return await self.request("tools/call", params)
+        except ProtocolError as error:
+            if error.code != HEADER_MISMATCH:
+                raise
+        # The tool did not run. Its schema says which arguments the link must repeat in headers.
+        await self.list_tools()
+        return await self.request("tools/call", params)
 
     async def _listen(self, wanted: Json) -> Exception:
         """Hold a subscription open, and return why it ended."""
@@ -205,7 +232,7 @@ class Client:
 
     async def _answer(self, method: str, params: Json) -> Json:
         if method == "elicitation/create" and self._on_question:
-            return await self._on_question(params)
+            return _with_defaults(await self._on_question(params), params)
         raise ProtocolError(METHOD_NOT_FOUND, f"This client does not offer {method}")
 
     def _notice(self, method: str, params: Json) -> None:
@@ -216,3 +243,17 @@ class Client:
                 on_progress(params)
         elif self._on_notification:
             self._on_notification(method, params)
+
+
+def _as_handshake_result(discovered: Json) -> Json:
+    identity = discovered.get("_meta", {}).get(revisions.SERVER_INFO)
+    return discovered | {"protocolVersion": revisions.VERSION, "serverInfo": identity}
+
+
+def _with_defaults(answer: Json, question: Json) -> Json:
+    """In an accepted form, a field that was left out has its default."""
+    fields = question.get("requestedSchema", {}).get("properties", {})
+    defaults = {name: field["default"] for name, field in fields.items() if "default" in field}
+    if answer.get("action") != "accept" or not defaults:
+        return answer
+    return answer | {"content": present(**defaults) | answer.get("content", {})}

@@ -10,10 +10,10 @@ from quartet_mcp.wire.revisions import HANDSHAKE_VERSIONS
 
 
 async def initialize(
-    requester: Requester, version: str | None, capabilities: Json, client_info: Json, timeout: float
+    requester: Requester, version: str, capabilities: Json, client_info: Json, timeout: float
 ) -> Json:
     offer = {
-        "protocolVersion": version or HANDSHAKE_VERSIONS[0],
+        "protocolVersion": version,
         "capabilities": capabilities,
         "clientInfo": client_info,
     }

@@ -1,4 +1,9 @@
-"""The JSON-RPC half of a client: matching replies by id, time-outs and cancellation."""
+"""The JSON-RPC half of a client: matching replies by id, time-outs and cancellation.
+
+Each request gets a new id and a future, which its reply completes. The server's own requests are
+answered in tasks of their own, so that replies are still read while the user thinks. When the link
+is lost, every waiting request fails with the reason.
+"""
 
 import asyncio
 import contextlib
@@ -7,6 +12,7 @@ import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
+from quartet_mcp.client.timeouts import Timeouts
 from quartet_mcp.links import Link
 from quartet_mcp.wire import jsonrpc
 from quartet_mcp.wire.errors import INTERNAL_ERROR, ProtocolError
@@ -28,7 +34,7 @@ class Requester:
         on_notification: OnNotification,
         on_wire: OnWire | None,
     ) -> None:
-        self.why_closed: str | None = None
+        self.why_closed: str | None = None  # None while the link is open
         self._link = link
         self._on_request = on_request
         self._on_notification = on_notification
@@ -37,11 +43,12 @@ class Requester:
         self._ids = itertools.count(1)
         self._waiting: dict[object, asyncio.Future[Message]] = {}
         self._answering: dict[RequestId | None, asyncio.Task[Any]] = {}
-        self._clocks: dict[asyncio.Timeout, float] = {}
+        self._timeouts = Timeouts()
         self._tasks: set[asyncio.Task[Any]] = set()
 
     async def open(self) -> None:
         await self._link.open(self._receive, self._lose)
+        self.why_closed = None
 
     async def close(self) -> None:
         self._lose("The client was closed")
@@ -53,27 +60,27 @@ class Requester:
     async def call(self, method: str, params: Json, timeout: float | None) -> Json:
         request_id = next(self._ids)
         reply = self._waiting[request_id] = asyncio.Future[Message]()
-        clock = asyncio.timeout(None)
+        progress_token = params.get("_meta", {}).get("progressToken")
         try:
-            async with clock:
-                if timeout is not None:
-                    self._clocks[clock] = timeout
-                    self._wind(clock)
+            async with self._timeouts.limit(timeout, progress_token):
                 await self.send(jsonrpc.request(request_id, method, params))
                 return (await reply).outcome()
-        except (TimeoutError, asyncio.CancelledError) as error:
-            if method != "initialize":
-                cancel = jsonrpc.notification("notifications/cancelled", {"requestId": request_id})
-                self.spawn(self._send_if_possible(cancel))
-            if isinstance(error, TimeoutError):
-                cause, self._last_skipped = self._last_skipped, ""
-                raise TimeoutError(f"No reply to {method} within {timeout:g} s{cause}") from None
+        except asyncio.CancelledError:
+            self._cancel(request_id, method)
             raise
+        except TimeoutError:
+            self._cancel(request_id, method)
+            cause, self._last_skipped = self._last_skipped, ""
+            raise TimeoutError(f"No reply to {method} within {timeout:g} s{cause}") from None
         finally:
             del self._waiting[request_id]
-            self._clocks.pop(clock, None)
             if reply.done() and not reply.cancelled():
                 reply.exception()  # or asyncio warns that nobody looked at it
+
+    async def send_and_forget(self, method: str, params: Json) -> None:
+        """Send a request whose outcome does not matter."""
+        with contextlib.suppress(ProtocolError):
+            await self._send_if_possible(jsonrpc.request(next(self._ids), method, params))
 
     async def send(self, message: Json) -> None:
         if self.why_closed:
@@ -104,20 +111,25 @@ class Requester:
             reply = self._waiting.get(message.id)
             if reply and not reply.done():
                 reply.set_result(message)
-        elif message.method == "ping" and isinstance(message.id, int | str):
+        elif not isinstance(message.id, int | str):
+            self._take_notification(message.method, message.params or {})
+        elif message.method == "ping":
             self.spawn(self._send_if_possible(jsonrpc.success(message.id, {})))
-        elif isinstance(message.id, int | str):
-            self._answering[message.id] = self.spawn(self._answer(message.id, message))
-        elif message.method == "notifications/cancelled":
-            withdrawn = jsonrpc.readable_id(message.params, "requestId")
-            if task := self._answering.pop(withdrawn, None):
-                task.cancel()
         else:
-            self._on_notification(message.method, message.params or {})
+            self._answering[message.id] = self.spawn(self._answer(message.id, message))
+
+    def _take_notification(self, method: str, params: Json) -> None:
+        if method == "notifications/cancelled":
+            if task := self._answering.pop(jsonrpc.readable_id(params, "requestId"), None):
+                task.cancel()
+            return
+        if method == "notifications/progress":
+            self._timeouts.extend(params.get("progressToken"))
+        self._on_notification(method, params)
 
     async def _answer(self, request_id: RequestId, request: Message) -> None:
-        """Answer the server's own request. Our clocks stand still while the user thinks."""
-        self._wind_all()
+        """Answer the server's own request. Time-outs pause while the user answers."""
+        self._timeouts.pause()
         try:
             result = await self._on_request(request.method, request.params or {})
             reply = jsonrpc.success(request_id, result)
@@ -128,17 +140,13 @@ class Requester:
             reply = jsonrpc.failure(request_id, ProtocolError(INTERNAL_ERROR, "Internal error"))
         finally:
             self._answering.pop(request_id, None)
-            self._wind_all()
+            self._timeouts.resume()
         await self._send_if_possible(reply)
 
-    def _wind_all(self) -> None:
-        for clock in self._clocks:
-            self._wind(clock)
-
-    def _wind(self, clock: asyncio.Timeout) -> None:
-        if not clock.expired():
-            deadline = asyncio.get_running_loop().time() + self._clocks[clock]
-            clock.reschedule(None if self._answering else deadline)
+    def _cancel(self, request_id: RequestId, method: str) -> None:
+        if method != "initialize":  # the protocol forbids cancelling it
+            notice = jsonrpc.notification("notifications/cancelled", {"requestId": request_id})
+            self.spawn(self._send_if_possible(notice))
 
     async def _send_if_possible(self, message: Json) -> None:
         with contextlib.suppress(ConnectionError):

@@ -1,107 +1,128 @@
-"""A client's link to a server at a URL: one POST for each message."""
+"""A client's link to a server at a URL: one POST for each message.
 
-import asyncio
+The response to a request is its reply, or a stream of messages that ends with the reply. Under the
+current revision each POST repeats parts of its body in headers, and hanging up cancels the
+request. What only the older revisions need, such as a session, is in `legacy_link.py`.
+"""
+
 import contextlib
+import logging
 from collections.abc import Mapping
 
-import anyio
 import httpx
 
+from quartet_mcp.http.endpoint import Endpoint
 from quartet_mcp.http.legacy_link import ClientSession
-from quartet_mcp.http.responses import messages_in
+from quartet_mcp.http.responses import MessageReader
 from quartet_mcp.links import Deliver, Lost
 from quartet_mcp.wire import headers, jsonrpc
 from quartet_mcp.wire.errors import INVALID_REQUEST, ProtocolError
-from quartet_mcp.wire.jsonrpc import Json, encode
+from quartet_mcp.wire.header_marks import invalid_mark
+from quartet_mcp.wire.jsonrpc import ErrorObject, Json, Message, encode
 from quartet_mcp.wire.revisions import is_stateless
 
-_OWN_HEADERS = {
-    "accept": "application/json, text/event-stream",
-    "accept-encoding": "identity",
-    "content-type": "application/json",
-}
+# These refuse the caller or the moment. Any other 4xx refuses the message, as older servers do
+# with the probe.
+_NOT_ABOUT_THE_MESSAGE = (401, 402, 403, 407, 408, 429)
+
+log = logging.getLogger(__name__)
 
 
 class Http:
     def __init__(self, url: str, headers: Mapping[str, str] | None = None) -> None:
         self._url = url
-        self._headers = {**(headers or {}), **_OWN_HEADERS}
+        self._headers = headers or {}
         self._input_schemas: dict[str, Json] = {}
 
     async def open(self, deliver: Deliver, lost: Lost) -> None:
         self._deliver, self._lost = deliver, lost
-        self._session = ClientSession(self._request, deliver)
-        # The client has its own clock for each request. A stream may be silent for hours.
-        self._http = httpx.AsyncClient(
-            timeout=httpx.Timeout(None, connect=10), limits=httpx.Limits(max_connections=None)
-        )
+        self._endpoint = Endpoint(self._url, self._headers)
+        self._session = ClientSession(self._endpoint, deliver)
 
     async def send(self, message: Json) -> None:
         """Return once the response has ended. Cancelling this hangs up, which cancels the call."""
-        # httpcore cleans up after an anyio cancellation, but can leak a socket after asyncio's.
-        hang_up = anyio.CancelScope()
-
-        async def post() -> None:
-            with hang_up:
-                await self._post(message)
-
-        try:
-            await asyncio.shield(post())
-        finally:
-            hang_up.cancel()
-
-    async def _post(self, message: Json) -> None:
         method, params = message.get("method", ""), message.get("params", {})
         if is_stateless(params):
             schema = self._input_schemas.get(params["name"], {}) if method == "tools/call" else {}
-            extra = headers.write(method, params, schema)
+            extra_headers = headers.write(method, params, schema)
         elif self._session.carries(method):
-            extra = self._session.headers
+            extra_headers = self._session.headers
         else:
             return  # a cancellation, which the hang-up has said already
-        try:
-            async with self._request("POST", extra, encode(message)) as response:
-                await self._receive(response, message)
-        except (httpx.LocalProtocolError, UnicodeEncodeError):  # its text would quote the header
-            raise ConnectionError("A configured header holds a character not allowed") from None
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise ConnectionError(f"Cannot reach the server: {str(error) or repr(error)}") from None
-        await self._session.after_sending(method)
+        if method and "id" in message:
+            await self._exchange(message, extra_headers)
+        else:
+            async with self._endpoint.request("POST", extra_headers, encode(message)):
+                pass  # only a request has a reply
+            await self._session.after_sending(method)
 
     async def close(self) -> None:
         await self._session.close()
-        await self._http.aclose()
+        await self._endpoint.close()
 
-    def _request(
-        self, verb: str, extra: Mapping[str, str], body: bytes | None = None
-    ) -> contextlib.AbstractAsyncContextManager[httpx.Response]:
-        return self._http.stream(verb, self._url, headers={**self._headers, **extra}, content=body)
+    async def _exchange(self, request: Json, extra_headers: Mapping[str, str]) -> None:
+        reader = MessageReader()
+        responding = self._endpoint.request("POST", extra_headers, encode(request))
+        while True:
+            async with responding as response:
+                if await self._deliver_until_reply(request, response, reader):
+                    return
+            if not self._session.can_resume(reader):
+                raise self._failure(response, None)
+            responding = self._session.resume(reader)
 
-    async def _receive(self, response: httpx.Response, sent: Json) -> None:
-        if "method" not in sent or "id" not in sent:
-            return  # only a request has a reply
-        if response.is_redirect:  # not followed, or our headers could reach another host
-            raise ConnectionError(f"The server has moved to {response.headers.get('location')}")
-        detail = ""
-        async with contextlib.aclosing(messages_in(response)) as messages:
+    async def _deliver_until_reply(
+        self, request: Json, response: httpx.Response, reader: MessageReader
+    ) -> bool:
+        """False if the response was a success, but ended before the reply."""
+        error = None
+        async with contextlib.aclosing(reader.messages_in(response)) as messages:
             async for data in messages:
-                with contextlib.suppress(ProtocolError):
-                    message = jsonrpc.as_message(jsonrpc.decode(data))
-                    if not message.method and message.id == sent["id"]:
-                        self._learn(sent["method"], message.result or {}, response)
-                        return self._deliver(data)
-                    detail = f": {message.error.message}" if message.error else ""
+                message = _parsed(data)
+                if message and not message.method and message.id == request["id"]:
+                    self._session.learn(request["method"], message.result or {}, response)
+                    self._deliver(self._checked_reply(request, message, data))
+                    return True
+                if message and message.error:  # with no id, since the server read none
+                    error = message.error
                 self._deliver(data)
-        problem = f"HTTP {response.status_code} {response.reason_phrase}{detail}"
+        if error or not response.is_success:
+            raise self._failure(response, error)
+        return False
+
+    def _checked_reply(self, request: Json, reply: Message, data: bytes) -> bytes:
+        """Learn which arguments go into headers. Drop a tool that marks them wrongly."""
+        is_tool_list = request["method"] == "tools/list" and is_stateless(request["params"])
+        if not is_tool_list or not reply.result:
+            return data
+        listed = reply.result.get("tools", [])
+        usable = [tool for tool in listed if self._learn_schema(tool)]
+        if len(usable) == len(listed):
+            return data
+        return encode(jsonrpc.success(request["id"], reply.result | {"tools": usable}))
+
+    def _learn_schema(self, tool: Json) -> bool:
+        schema = tool.get("inputSchema") or {}
+        if problem := invalid_mark(schema):
+            log.warning("The server's tool %r is left out: %s.", tool["name"], problem)
+            return False
+        self._input_schemas[tool["name"]] = schema
+        return True
+
+    def _failure(self, response: httpx.Response, error: ErrorObject | None) -> Exception:
+        status = f"HTTP {response.status_code} {response.reason_phrase}"
+        problem = f"{status}: {error.message}" if error else status
         if self._session.is_unknown_to_server(response):
             self._lost(problem)  # only a new handshake can help
-        elif response.status_code in (400, 404, 405):  # how older servers turn a probe down
-            raise ProtocolError(INVALID_REQUEST, problem)
-        raise ConnectionError(f"The server answered {problem}, and no result")
+        elif response.is_client_error and response.status_code not in _NOT_ABOUT_THE_MESSAGE:
+            if error:
+                return ProtocolError(error.code, problem, error.data)
+            return ProtocolError(INVALID_REQUEST, problem)
+        return ConnectionError(f"The server answered {problem}, and no result")
 
-    def _learn(self, method: str, result: Json, response: httpx.Response) -> None:
-        """Keep what later requests' headers depend on."""
-        if method == "tools/list":
-            for tool in result.get("tools", ()):
-                self._input_schemas[tool["name"]] = tool.get("inputSchema", {})
-        self._session.learn(method, result, response)
+
+def _parsed(data: bytes) -> Message | None:
+    try:
+        return jsonrpc.as_message(jsonrpc.decode(data))
+    except ProtocolError:
+        return None

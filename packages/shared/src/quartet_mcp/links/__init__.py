@@ -2,14 +2,13 @@
 
 import asyncio
 import contextlib
+import errno
 import os
-import shutil
-import signal
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
+from quartet_mcp.links.processes import LAUNCH_OPTIONS, ProcessTree, find_program
 from quartet_mcp.server.connection import Connection
 from quartet_mcp.server.registry import Server
 from quartet_mcp.wire.jsonrpc import Json, encode
@@ -32,7 +31,10 @@ _SECONDS_TO_EXIT = 2
 
 class Link(Protocol):
     async def open(self, deliver: Deliver, lost: Lost) -> None:
-        """From now on pass each incoming message to `deliver`, and a reason to `lost`."""
+        """From now on pass each incoming message to `deliver`, and a reason to `lost`.
+
+        A link that has been closed can be opened again.
+        """
 
     async def send(self, message: Json) -> None: ...
 
@@ -80,24 +82,25 @@ class Subprocess:
         return self._stderr.decode("utf-8", "replace")
 
     async def open(self, deliver: Deliver, lost: Lost) -> None:
-        program, *arguments = self._command
         pipe = asyncio.subprocess.PIPE
         try:
             self.process = await asyncio.create_subprocess_exec(
-                shutil.which(program, path=self._env.get("PATH")) or program,  # finds npx.cmd
-                *arguments,
+                self._program(),
+                *self._command[1:],
                 stdin=pipe,
                 stdout=pipe,
                 stderr=pipe,
                 env=self._env,
                 cwd=self._cwd,
-                start_new_session=True,  # Ctrl+C is for the host; Windows ignores this option
+                **LAUNCH_OPTIONS,
             )
         except OSError as error:
-            culprit = error.filename or program
+            culprit = error.filename or self._command[0]
             raise ConnectionError(f"{culprit}: {error.strerror}") from None
-        self._tasks = [asyncio.create_task(self._keep_stderr())]
-        self._tasks.append(asyncio.create_task(self._read(deliver, lost)))
+        self._tree = ProcessTree(self.process.pid)
+        self._stderr = b""
+        self._reading_stderr = asyncio.create_task(self._keep_stderr())
+        self._tasks = [self._reading_stderr, asyncio.create_task(self._read(deliver, lost))]
 
     async def send(self, message: Json) -> None:
         assert self.process.stdin
@@ -106,25 +109,32 @@ class Subprocess:
             await self.process.stdin.drain()
 
     async def close(self) -> None:
-        """Ask nicely, then firmly, then not at all."""
+        """Close stdin, then send SIGTERM, then SIGKILL, with a short wait after each."""
         if not self._tasks:
             return
         assert self.process.stdin
         self.process.stdin.close()
         for force in (False, True):
-            _, running = await asyncio.wait(self._tasks, timeout=_SECONDS_TO_EXIT)
-            if running:
-                self._stop(force)
-        await asyncio.wait(self._tasks, timeout=_SECONDS_TO_EXIT)
-        for task in self._tasks:
-            task.cancel()
+            if not await self._ends_soon():
+                self._tree.stop(force=force)
+        await self._ends_soon()
+        while self._tasks:
+            self._tasks.pop().cancel()
+        self._tree.release()
 
-    def _stop(self, force: bool) -> None:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            if sys.platform == "win32":
-                self.process.terminate()
-            else:  # the whole group, since npx and uvx run the real server as their child
-                os.killpg(self.process.pid, signal.SIGKILL if force else signal.SIGTERM)
+    def _program(self) -> str:
+        name = self._command[0]
+        is_a_path = bool(os.path.dirname(name))
+        folders = [os.fspath(self._cwd or ".")] if is_a_path else os.get_exec_path(self._env)
+        if found := find_program(name, folders):  # it finds npx.cmd for npx
+            return found
+        if is_a_path:
+            return name  # launching it says what is wrong with it
+        raise FileNotFoundError(errno.ENOENT, "No such program on PATH", name)
+
+    async def _ends_soon(self) -> bool:
+        _, running = await asyncio.wait(self._tasks, timeout=_SECONDS_TO_EXIT)
+        return not running
 
     async def _read(self, deliver: Deliver, lost: Lost) -> None:
         assert self.process.stdout
@@ -134,7 +144,7 @@ class Subprocess:
                 deliver(line)
         try:
             status = await asyncio.wait_for(self.process.wait(), _SECONDS_TO_EXIT)
-            await asyncio.wait(self._tasks[:1], timeout=_SECONDS_TO_EXIT)  # its last words
+            await asyncio.wait([self._reading_stderr], timeout=_SECONDS_TO_EXIT)  # it says why
             lost(f"The server exited with status {status}")
         except TimeoutError:
             lost("The server closed its output")

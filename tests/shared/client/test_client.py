@@ -6,13 +6,14 @@ import sys
 import psutil
 import pytest
 
-from quartet_mcp import client as client_module
-from quartet_mcp.client import Client
+from quartet_mcp import Context, Server
+from quartet_mcp.client import Client, probe, timeouts
 from quartet_mcp.links import InProcess, Subprocess
 from quartet_mcp.wire.revisions import VERSION
 from tests.shared.wire import LAB, VERSIONS, text_of
 from tests.support import is_alive
 
+WINDOWS = sys.platform == "win32"
 OLD_SERVER = """
 import json, os, sys
 print("Welcome to a banner that is not JSON", flush=True)
@@ -21,6 +22,10 @@ for request in map(json.loads, sys.stdin):
     if request["method"] == "initialize":
         about = {"name": " ".join(sorted(name for name in os.environ if "KEY" in name))}
         reply["result"] = {"protocolVersion": "2024-11-05", "serverInfo": about}
+    elif sys.argv[1] == "crashing" and "id" in request:
+        sys.exit("Unknown method")
+    elif sys.argv[1] == "lingering" and "id" in request:
+        sys.exit(sys.stdin.readline())
     elif sys.argv[1] == "silent" or "id" not in request:
         continue
     else:
@@ -35,12 +40,13 @@ async def test_the_probe_finds_the_current_revision():
     assert client.closed and link.process.returncode == 0
 
 
-@pytest.mark.parametrize("manner", ["silent", "refusing"])
+@pytest.mark.parametrize("manner", ["silent", "refusing", "crashing", "lingering"])
 async def test_an_old_server_gets_a_handshake_and_only_its_own_keys(manner, monkeypatch):
-    monkeypatch.setattr(client_module, "_SECONDS_TO_PROBE", 0.3)
+    monkeypatch.setattr(probe, "SECONDS_TO_ANSWER", 0.3 if manner == "silent" else 600)
+    monkeypatch.setattr(probe, "SECONDS_TO_REPEAT", 0.1)
     monkeypatch.setenv("OTHER_KEY", "secret")
     link = Subprocess([sys.executable, "-c", OLD_SERVER, manner], env={"OWN_KEY": "x"})
-    async with Client(link) as client:
+    async with Client(link, timeout=600) as client:
         assert (client.version, client.server_info["name"]) == ("2024-11-05", "OWN_KEY")
 
 
@@ -86,14 +92,33 @@ async def test_the_users_thinking_time_is_not_held_against_the_server(server, ve
         assert text_of(await client.call_tool("erase", {"what": "all"})) == "kept"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
-async def test_a_server_behind_a_launcher_is_stopped_too():
-    stubborn = [sys.executable, "-c", OLD_SERVER + "import time; time.sleep(600)", ""]
-    async with Client(link := Subprocess(["sh", "-c", '"$@"; true', "sh", *stubborn])):
-        (server,) = psutil.Process(link.process.pid).children()
+def write_launcher(folder):
+    """A script that runs a stubborn server as its child, as npx does."""
+    (folder / "server.py").write_text(
+        OLD_SERVER.replace('"serverInfo": about', '"serverInfo": {"pid": os.getpid()}')
+        + "import time; time.sleep(600)",
+        encoding="utf-8",
+    )
+    launch = f'"{sys.executable}" "{folder / "server.py"}" refusing\n'
+    name, text = ("npx.cmd", f"@{launch}") if WINDOWS else ("npx", f"#!/bin/sh\n{launch}true\n")
+    (folder / name).write_text(text, encoding="utf-8")
+    (folder / name).chmod(0o755)
+
+
+async def test_a_server_behind_a_launcher_is_stopped_too(tmp_path):
+    write_launcher(tmp_path)
+    async with Client(Subprocess(["npx"], env={"PATH": str(tmp_path)})) as client:
+        server = psutil.Process(client.server_info["pid"])
     async with asyncio.timeout(30):  # its pipes close a moment before it is quite gone
         while is_alive(server):
             await asyncio.sleep(0.01)
+
+
+async def test_a_program_in_the_current_folder_is_not_run_by_its_bare_name(tmp_path, monkeypatch):
+    write_launcher(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(ConnectionError, match="npx: No such program"):
+        await Client(Subprocess(["npx"], env={"PATH": str(tmp_path / "bin")})).__aenter__()
 
 
 async def test_a_failing_callback_loses_no_reply(caplog):
@@ -115,3 +140,35 @@ async def test_pings_do_not_hold_the_time_out_off_and_a_bad_line_is_named():
 
     with pytest.raises(TimeoutError, match="a line that cannot be read"):
         await Client(Pinging(None), VERSION, timeout=0.2).__aenter__()
+
+
+@pytest.mark.parametrize("version", VERSIONS[:2])
+async def test_progress_extends_the_time_out_but_not_for_ever(version, monkeypatch):
+    server = Server("slow", version="1")
+
+    @server.tool()
+    async def work(steps: int, ctx: Context) -> str:
+        """Report each step."""
+        for step in range(steps):
+            ctx.progress(step + 1)
+            await asyncio.sleep(0.11)
+        return "done"
+
+    async with Client(InProcess(server), version, timeout=0.6) as client:
+        assert text_of(await client.call_tool("work", {"steps": 8}, lambda _: None)) == "done"
+        monkeypatch.setattr(timeouts, "MAX_EXTENSION", 0.5)
+        with pytest.raises(TimeoutError):
+            await client.call_tool("work", {"steps": 1000}, lambda _: None)
+
+
+@pytest.mark.parametrize("version", VERSIONS[:2])
+async def test_the_clients_extensions_reach_a_handler(version):
+    server = Server("curious", version="1")
+
+    @server.tool()
+    async def extensions(ctx: Context) -> str:
+        """Name them."""
+        return repr(ctx.extensions)
+
+    async with Client(InProcess(server), version, extensions={"example/ui": {"a": 1}}) as client:
+        assert text_of(await client.call_tool("extensions")) == "{'example/ui': {'a': 1}}"
