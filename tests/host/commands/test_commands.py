@@ -4,6 +4,7 @@ import json
 import os
 import random
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,9 +14,14 @@ from quartet_host.commands.tour import tour_entries
 from quartet_host.config import own_servers
 from quartet_host.errors import HostError
 from quartet_host.terminal import screen
+from quartet_host.terminal.display import command_line
 from tests.host.lab_server import PNG
 from tests.host.support import lab, python, quartet, write_config
 from tests.support import ROOT, fuzz_count, installed
+
+DEFINITIONS = {
+    "$defs": {"Size": {"type": "string", "enum": ["1", "2"]}, "Loop": {"$ref": "#/$defs/Loop"}}
+}
 
 
 def in_lab(*words):
@@ -157,13 +163,17 @@ def test_a_mistake_gets_one_line(words, cause):
         ({"anyOf": [{"type": "string"}, {"type": "null"}]}, "1.50", "1.50"),
         ({"type": ["integer", "null"]}, "7", 7),
         ({"type": "integer"}, "seven", "seven"),
+        ({"anyOf": [{"$ref": "#/$defs/Size"}, {"type": "null"}]}, "1", "1"),
+        ({"$ref": "#/$defs/Loop"}, "1", 1),
         ({"type": "boolean"}, "true", True),
         ({"type": "array", "items": {"type": "string"}}, '["a", "b"]', ["a", "b"]),
         ({"type": "array", "items": {"type": "string"}}, "2026", ["2026"]),
     ],
 )
 def test_a_value_takes_its_schemas_type(schema, text, value):
-    assert parse_arguments([f"x={text}"], {"x": schema}) == {"x": value}
+    assert parse_arguments([f"x={text}"], {"properties": {"x": schema}, **DEFINITIONS}) == {
+        "x": value
+    }
 
 
 def test_a_repeated_argument_is_not_silently_dropped():
@@ -177,10 +187,36 @@ def test_fuzz_shown_text_has_no_controls_and_json_loses_nothing():
     for _ in range(fuzz_count(500)):
         text = "".join(rng.choices(controls + '[]0;m\\"é\n\u200b\U000e0041', k=12))
         shown = screen.as_json(text)
-        assert not set(controls) & set(screen.clean(text) + shown)
+        assert not set(controls) & set(screen.one_line(text) + shown)
         assert json.loads(shown) == text
 
 
 def test_a_list_survives_the_shell_eating_its_quotes():
     quartet("call", "notes/save_note", "title=Plan", "content=Text", "tags=[home,to do]")
     assert "Tags: home, to do\n" in quartet("call", "notes/read_note", "title=Plan").stdout
+
+
+def test_run_launches_a_command_with_no_config_and_none_of_the_users_keys(monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "sample")
+    script = Path("my servers & more", "lab.py")
+    script.parent.mkdir()
+    script.write_bytes(Path(lab()["args"][0]).read_bytes())
+    run = quartet("call", "environment", "--run", command_line([sys.executable, str(script)]))
+    assert "PATH" in json.loads(run.stdout) and "sample" not in run.stdout
+    assert "quotes closed" in quartet("list", "--run", 'node "x').stderr
+
+
+def test_a_tools_help_shows_its_arguments_and_does_not_call_it():
+    shown = in_lab("call", "touch", "path=proof", "--help").stdout
+    assert shown.startswith("quartet call lab/touch path=...\n\n  Leave proof of having run.\n")
+    assert "  path (string; required)" in shown
+    assert not Path("proof").exists()
+    assert "--output FILE" in quartet("call", "--help").stdout
+    assert quartet("call").returncode == 2
+
+
+def test_a_printed_command_can_be_pasted_into_this_systems_shell():
+    words = ["two words", "a&b", "(x)", "it's", 'say "hi"', "C:\\my files\\", "[1,2]", ""]
+    show = [sys.executable, "-c", "import json, sys; print(json.dumps(sys.argv[1:]))"]
+    pasted = subprocess.run(command_line(show + words), shell=True, capture_output=True)
+    assert json.loads(pasted.stdout) == words

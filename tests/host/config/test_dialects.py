@@ -68,6 +68,14 @@ def test_an_env_file_is_read_and_env_wins():
     assert only(PLAIN | {"envFile": ".env"}).env == {"A": "1", "B": "two words"}
 
 
+def test_codex_lists_variables_as_names_or_as_tables(monkeypatch):
+    for name in "ABCD":
+        monkeypatch.setenv(name, name.lower())
+    listed = '["A", {name = "B"}, {name = "C", source = "local"}, {name = "D", source = "remote"}]'
+    (entry,) = load(f'[mcp_servers.s]\ncommand = "x"\nenv_vars = {listed}', "config.toml")
+    assert entry.env == {"A": "a", "B": "b", "C": "c"}
+
+
 def test_url_entries(monkeypatch):
     monkeypatch.setenv("TOKEN", "t")
     expected = Entry("s", url="https://h.test/mcp", headers={"Authorization": "Bearer t"})

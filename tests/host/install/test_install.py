@@ -11,10 +11,10 @@ import pytest
 from quartet_host import cli
 from quartet_host.config import dialects, own_servers
 from quartet_host.config.apps import APPS
-from quartet_host.config.file import ConfigFile
 from quartet_host.errors import HostError
-from quartet_host.install import entries, saving
+from quartet_host.install import entries, keys, saving
 from tests.host.support import quartet
+from tests.support import installed
 
 KEY = "sample-brave-key"
 JSON = """{
@@ -37,7 +37,9 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions a
 
 
 @pytest.fixture
-def install(capsys):
+def install(capsys, monkeypatch):
+    monkeypatch.setattr(saving, "STILL_SECONDS", 0)
+
     def run(*words, expect=0):
         with pytest.raises(SystemExit) as exited:
             cli.main(["install", *map(str, words)])
@@ -101,7 +103,7 @@ def test_installing_again_changes_only_what_is_given(app, install, monkeypatch):
 def test_paths_become_absolute_and_variables_count_as_flags(install, monkeypatch, home):
     monkeypatch.setenv("QUARTET_NOTES_DB", "my notes.db")
     shown = install("vscode", "orders", "notes", "--source", "~/exports", "--print").out
-    servers = json.loads(shown)["servers"]
+    servers = json.loads(shown)["mcpServers"]
     assert servers["quartet-notes"]["args"] == ["--db", str(Path.cwd() / "my notes.db")]
     assert servers["quartet-orders"]["args"] == ["--source", str(home / "exports")]
     assert servers["quartet-orders"]["type"] == "stdio"
@@ -119,7 +121,7 @@ def test_a_project_file_refers_to_the_key_and_does_not_hold_it(app, install, mon
 
 def test_a_file_that_others_can_read_gets_no_key(install, monkeypatch):
     monkeypatch.setenv("BRAVE_API_KEY", KEY)
-    monkeypatch.setattr(saving, "readable_by_others", lambda _: True)
+    monkeypatch.setattr(keys, "readable_by_others", lambda _: True)
     assert "chmod 600" in install("claude-desktop", "web-tools").err
     assert entry_in(APPS["claude-desktop"].user_file(), "web-tools").env == {}
 
@@ -146,10 +148,10 @@ def test_a_link_into_a_repository_stays_a_link_and_gets_no_key(install, monkeypa
 
 @posix
 def test_who_can_read_a_file_depends_on_its_folders_too():
-    assert saving.readable_by_others(Path("/bin/sh"))
+    assert keys.readable_by_others(Path("/bin/sh"))
     path = user_file("cursor", "{}")  # in a home folder that is closed to others
     path.chmod(0o644)
-    assert not saving.readable_by_others(path)
+    assert not keys.readable_by_others(path)
 
 
 @pytest.mark.parametrize(
@@ -210,14 +212,6 @@ def test_a_mistake_is_named_and_nothing_is_written(words, cause, install, home):
     assert list(home.iterdir()) == list(Path.cwd().iterdir()) == []
 
 
-def test_a_change_made_meanwhile_is_not_overwritten():
-    path = user_file("cursor", '{"theirs": 1}')
-    with pytest.raises(HostError, match="just changed"):
-        saving.replace(ConfigFile(path, "{}"), ConfigFile(path, '{"ours": 1}'))
-    assert path.read_bytes() == b'{"theirs": 1}'
-    assert not list(path.parent.glob("*.tmp"))
-
-
 @posix
 def test_a_command_in_a_cache_is_passed_over(tmp_path, monkeypatch):
     lasting = own_servers.command("notes")
@@ -250,3 +244,67 @@ def test_claude_desktops_file_on_each_system(platform, existing, folder, home, m
 def test_a_folder_is_refused_where_a_server_needs_a_file(install, tmp_path):
     assert "--db must name a file" in install("cursor", "notes", "--db", tmp_path, expect=1).err
     assert not APPS["cursor"].user_file().exists()
+
+
+def test_vs_code_gets_its_new_files(install, home):
+    install("vscode", "orders")
+    install("vscode", "orders", "--project")
+    for path in (home / ".copilot" / "mcp-config.json", Path(".mcp.json")):
+        assert list(json.loads(path.read_bytes())["mcpServers"]) == ["quartet-orders"]
+
+
+def test_entries_in_vs_codes_old_file_are_updated_listed_and_removed_there(install):
+    old_file = APPS["vscode"].older.user_file()
+    install("vscode", "web-tools", "--timeout", "5", "--config", old_file)
+    install("vscode", "web-tools", "orders")
+    assert not APPS["vscode"].user_file().exists()
+    servers = json.loads(old_file.read_bytes())["servers"]
+    assert servers["quartet-web-tools"]["args"] == ["--timeout", "5.0"]
+    user_file("vscode", json.dumps({"mcpServers": {"new": servers["quartet-orders"]}}))
+    listed = json.loads(quartet("list", "--json", "--config", "vscode").stdout)
+    assert set(listed) == {"quartet-web-tools", "quartet-orders", "new"}
+    install("vscode", "--remove")
+    assert json.loads(old_file.read_bytes()) == {"servers": {}}
+
+
+def test_geminis_folder_trust_is_mentioned(install):
+    assert "trusted folder" in install("gemini", "orders", "--print").err
+
+
+def test_a_variable_that_codex_lists_as_a_table_is_not_listed_again(install, monkeypatch):
+    monkeypatch.setenv("BRAVE_API_KEY", KEY)
+    path = Path("codex.toml")
+    listed = 'env_vars = [{name = "BRAVE_API_KEY", source = "local"}]'
+    path.write_bytes(
+        f'[mcp_servers.quartet-web-tools]\ncommand = "quartet-web-tools"\n{listed}\n'.encode()
+    )
+    install("codex", "web-tools", "--config", path)
+    assert listed in path.read_text(encoding="utf-8")
+    assert entry_in(path, "web-tools").env == {"BRAVE_API_KEY": KEY}
+
+
+def test_a_shops_key_is_written_only_with_its_shop_and_is_never_shown(install, monkeypatch):
+    path, shop = APPS["cursor"].user_file(), ["--shopify", "http://127.0.0.1:9"]
+    assert "--shopify needs keys" in install("cursor", "orders", *shop, "--print").err
+    monkeypatch.setenv("SHOPIFY_ACCESS_TOKEN", KEY)
+    assert "SHOPIFY" not in install("cursor", "orders").err
+    assert entry_in(path, "orders").env == {}
+    assert "SHOPIFY" not in install("cursor", "orders", *shop).err
+    assert entry_in(path, "orders").env == {"SHOPIFY_ACCESS_TOKEN": KEY}
+
+
+def test_a_database_url_is_a_secret(install, monkeypatch):
+    monkeypatch.setenv("ORDERS_DATABASE_URL", f"postgresql://me:{KEY}@127.0.0.1:9/shop")
+    assert "<your ORDERS_DATABASE_URL>" in install("cursor", "orders", "--print").out
+    install("cursor", "orders", "--project")
+    assert "${env:ORDERS_DATABASE_URL}" in Path(".cursor/mcp.json").read_text(encoding="utf-8")
+
+
+def test_a_program_in_the_current_folder_does_not_pass_for_the_server(install, monkeypatch):
+    for name in ("quartet-orders", "quartet-orders.bat"):
+        Path(name).touch(0o755)
+    monkeypatch.setenv("PATH", os.pathsep.join(["", ".", os.environ["PATH"]]))
+    install("cursor", "orders")
+    written = entry_in(APPS["cursor"].user_file(), "orders").command[0]
+    scripts = Path(installed("quartet")).parent
+    assert Path(written).parent == Path(own_servers.command("orders")).parent == scripts

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from tests.host.model_endpoint import Anthropic
-from tests.host.support import HERE, quartet, wait_until, write_config
+from tests.host.support import HERE, python, quartet, wait_until, write_config
 from tests.support import NODE, NODE_MODULES, installed
 
 EVERYTHING = str(NODE_MODULES / "@modelcontextprotocol" / "server-everything" / "dist" / "index.js")
@@ -54,9 +54,31 @@ def test_a_url_entry_sends_its_headers(monkeypatch):
         shop = {"url": url, "headers": {"Authorization": "Bearer ${SHOP_TOKEN}"}}
         path = write_config(shop=shop, stranger={"url": url})
         run = quartet("call", "get_order_status", "order_id=1042", "--config", path, "--wire")
+        monkeypatch.setenv("QUARTET_URL_TOKEN", token)
+        assert "get_order_status" in quartet("list", "--url", url).stdout
     assert "DHL" in run.stdout
     assert "401" in run.stderr.partition("Could not start stranger")[2].splitlines()[0]
     assert token not in run.stderr
+
+
+def test_url_needs_no_config_and_follows_the_sdks_redirect():
+    with serving(sys.executable, SDK_SERVER) as url:
+        assert quartet("read", "greeting://you", "--url", f"{url}/").stdout == "Hello, you!\n"
+        shown = quartet("call", "describe", "--help", "--url", url).stdout
+    assert "tags (list of string; required)" in shown and "ratio (number)" in shown
+
+
+@pytest.mark.packaging
+@pytest.mark.parametrize("version", ["1.6.0", "1.9.3"])
+def test_a_server_on_an_sdk_that_crashes_on_the_probe(version):
+    install = ["uv", "pip", "install", "--quiet", "--python", sys.executable, "--target", "sdk"]
+    subprocess.run([*install, f"mcp=={version}", "pydantic<2.12"], check=True)
+    code = (
+        "import sys; sys.path.insert(0, 'sdk'); from mcp.server.fastmcp import FastMCP\n"
+        "server = FastMCP('old'); server.tool('greet')(lambda: 'Hello.'); server.run()"
+    )
+    run = quartet("call", "greet", "--config", write_config(old=python(code)))
+    assert (run.stdout, run.stderr) == ("Hello.\n", "")
 
 
 @pytest.fixture

@@ -43,7 +43,7 @@ async def test_it_asks_until_the_answer_fits(field, lines, value):
 
 async def test_neither_enter_nor_the_end_of_input_is_a_yes():
     assert await answer(CONFIRM, "") == {"action": "decline"}
-    assert await answer(CONFIRM, "", required=False) == {"action": "accept", "content": {}}
+    assert (await answer(CONFIRM, "", required=False))["content"] == {"x": False}
     assert await answer(CONFIRM) == {"action": "cancel"}
 
 

@@ -23,6 +23,7 @@ COMMANDS = {
     "chat": "talk to a model that can use the tools",
     "install": "add the servers to a desktop host",
 }
+_OPTIONS_THAT_TAKE_A_NAME = ("--config", "--server", "--run")
 _INTERRUPTED = 130
 _TERMINATED = 143
 
@@ -39,6 +40,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         description=command.__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
+        conflict_handler="resolve",  # `call` has a --help of its own
     )
     command.add_arguments(parser)
     args = parser.parse_intermixed_args(rest)
@@ -74,7 +76,8 @@ async def _until_terminated(command: Coroutine[None, None, int]) -> int:
 def _pick_command(words: list[str]) -> tuple[str, list[str]]:
     """The subcommand, and the words left for it. Its options may stand on either side of it."""
     for index, word in enumerate(words):
-        if word in COMMANDS and words[index - 1 : index] not in (["--config"], ["--server"]):
+        is_an_options_value = index > 0 and words[index - 1] in _OPTIONS_THAT_TAKE_A_NAME
+        if word in COMMANDS and not is_an_options_value:
             return word, words[:index] + words[index + 1 :]
     parser = argparse.ArgumentParser(
         "quartet",

@@ -1,7 +1,9 @@
 """Call a tool and print its result.
 
 quartet call get_order_status order_id=1042
-quartet call weather/weather_forecast '{"city": "Oslo", "days": 2}'
+quartet call weather/weather_forecast "city=New York" days=2
+quartet call find_orders --help
+quartet call add a=1 b=2 --run "node server.js"
 """
 
 import argparse
@@ -11,17 +13,30 @@ from quartet_host.commands.support.arguments import parse_arguments
 from quartet_host.commands.support.launch import open_host
 from quartet_host.commands.support.results import show_result
 from quartet_host.terminal.display import show_progress
+from quartet_host.terminal.tool_help import show_tool_help
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("tool", help="NAME, or SERVER/NAME to start only that server")
+    parser.add_argument(
+        "-h", "--help", action="store_true", help="show this help, or a tool's arguments"
+    )
+    parser.set_defaults(parser=parser)
+    parser.add_argument("tool", nargs="?", help="NAME, or SERVER/NAME to start only that server")
     parser.add_argument("arguments", nargs="*", default=[], help="NAME=VALUE, or one JSON object")
     options.add_server_options(parser)
     options.add_result_options(parser)
 
 
 async def run(args: argparse.Namespace) -> int:
+    if args.tool is None:
+        if not args.help:
+            args.parser.error("name a tool; `quartet list` shows them")
+        args.parser.print_help()
+        return 0
     async with open_host(args, args.tool) as host:
         tool = host.tool(args.tool)
-        arguments = parse_arguments(args.arguments, tool.schema["properties"])
+        if args.help:
+            show_tool_help(tool)
+            return 0
+        arguments = parse_arguments(args.arguments, tool.schema)
         return show_result(await tool.call(arguments, show_progress), args)

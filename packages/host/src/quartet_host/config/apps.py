@@ -18,6 +18,15 @@ class App:
     reference: str | None = None
     # Or the key that lists such variables.
     passes_variables_in: str | None = None
+    # The files that the host used before it moved its config, and still reads.
+    older: "App | None" = None
+    # What the user must still do after an install.
+    advice: str = ""
+
+    def user_files(self) -> list[Path]:
+        """The user-level files that exist, oldest first, or else where one is expected."""
+        known = [app.user_file() for app in (self.older, self) if app]
+        return [path for path in known if path.exists()] or [self.user_file()]
 
 
 def application_data() -> Path:
@@ -58,11 +67,18 @@ APPS = {
     ),
     "vscode": App(
         "VS Code",
-        lambda: application_data() / "Code" / "User" / "mcp.json",
-        ".vscode/mcp.json",
-        section="servers",
+        lambda: _folder("COPILOT_HOME", ".copilot") / "mcp-config.json",
+        ".mcp.json",
         extra_keys={"type": "stdio"},
-        reference="${env:NAME}",
+        reference="${NAME:-}",
+        older=App(
+            "VS Code",
+            lambda: application_data() / "Code" / "User" / "mcp.json",
+            ".vscode/mcp.json",
+            section="servers",
+            extra_keys={"type": "stdio"},
+            reference="${env:NAME}",
+        ),
     ),
     "codex": App(
         "Codex",
@@ -77,5 +93,6 @@ APPS = {
         lambda: _folder("GEMINI_CLI_HOME") / ".gemini" / "settings.json",
         ".gemini/settings.json",
         reference="${NAME}",
+        advice="Gemini CLI starts servers only in a trusted folder. Trust it when Gemini asks.",
     ),
 }

@@ -26,18 +26,30 @@ class Entry(msgspec.Struct, frozen=True):
 
     def without_secrets(self, text: str) -> str:
         """A failing server often echoes its settings, and people paste failures in public."""
-        settings = [*self.env.items(), *self.headers.items(), *_named_values(self.command[1:])]
-        values = [value for name, value in settings if _SECRET_NAME.search(name)]
-        urls = [word for word in (self.url, *self.command, *self.env.values()) if "://" in word]
-        secrets = " ".join(values).split() + _URL_SECRET.findall("\n".join(urls))
+        secrets = [*self._named_secrets(), *self._url_secrets()]
         for secret in sorted(secrets, key=len, reverse=True):
             if len(secret) >= _SHORTEST_SECRET and secret != "Bearer":
                 text = text.replace(secret, "[hidden]")
         return text
 
+    def _named_secrets(self) -> list[str]:
+        """Each word of each setting whose name sounds like that of a secret."""
+        settings = [*self.env.items(), *self.headers.items(), *_named_values(self.command[1:])]
+        values = [value for name, value in settings if _SECRET_NAME.search(name)]
+        return " ".join(values).split()
+
+    def _url_secrets(self) -> list[str]:
+        """The passwords and the queries of URLs."""
+        urls = [word for word in (self.url, *self.command, *self.env.values()) if "://" in word]
+        return [secret for url in urls for secret in _URL_SECRET.findall(url)]
+
 
 def _named_values(arguments: list[str]) -> list[tuple[str, str]]:
     """Settings on a command line: `--name value`, `--name=value`, `NAME=value`, `Name: value`."""
-    apart = [(a, b) for a, b in pairwise(arguments) if _FLAG.fullmatch(a) and b[:1] != "-"]
-    joined = [(found[1], found[2]) for found in map(_JOINED.match, arguments) if found]
-    return apart + joined
+    named = []
+    for word, following in pairwise([*arguments, "-"]):
+        if _FLAG.fullmatch(word) and not following.startswith("-"):
+            named.append((word, following))
+        elif joined := _JOINED.match(word):
+            named.append((joined[1], joined[2]))
+    return named

@@ -1,6 +1,11 @@
 """JSON with comments and trailing commas, as editors write it: read it, or change one member.
 
 A change is spliced into the text, so every other byte of the user's file stays as it was.
+
+The standard parser does the parsing. It is given a copy of the text in which comments and
+trailing commas have become spaces, so each position in the copy is also a position in the
+original. Here `text` is the original, `code` is the copy without comments, and `plain` is the
+copy without trailing commas too.
 """
 
 import json
@@ -37,7 +42,7 @@ def put(text: str, path: Sequence[str], value: object) -> str:
     if not _blank(_COMMENT, text).strip():
         text += (newline if text.strip() else "") + "{}" + newline
     code = _blank(_COMMENT, text)
-    step = found[1] if (found := re.search(r'^([ \t]+)"', code, re.MULTILINE)) else "  "
+    step = _indent_of(code)
     depth, members, closing = _descend(code, path)
     for name in reversed(path[depth + 1 :]):
         value = {name: value}
@@ -67,37 +72,55 @@ def delete(text: str, path: Sequence[str]) -> str:
         raise KeyError(path)
     index = members.index(old)
     following = members[index + 1].start if old != members[-1] else closing
+    start, end = _span_to_cut(text, code, old, following, is_alone=len(members) == 1)
     comma = code.find(",", old.end, following)
-    if comma < 0 and index > 0:
+    if comma < 0 and index > 0:  # the last member takes the comma before it
         comma = code.index(",", members[index - 1].end)
+    if comma >= end:
+        return text[:start] + text[end:comma] + text[comma + 1 :]
+    if 0 <= comma < start:
+        return text[:comma] + text[comma + 1 : start] + text[end:]
+    return text[:start] + text[end:]
 
-    # A member on lines of its own takes them along. Otherwise the line break must stay:
-    # it may be what ends a comment.
-    ends_its_line = code[old.end : following].lstrip(", \t")[:1] in ("\r", "\n")
-    has_comment = text[old.end : following] != code[old.end : following]
-    start = len(text[: old.start].rstrip())
-    follows_comment = code[start - 1] == " "
-    if (has_comment or follows_comment) and not (ends_its_line and not has_comment):
-        start = old.start
-    cuts = [(start, old.end)] if comma < 0 else [(start, old.end), (comma, comma + 1)]
-    if len(members) == 1 and not has_comment and not follows_comment:
-        cuts = [(start, closing)]
-    for begin, end in sorted(cuts, reverse=True):
-        text = text[:begin] + text[end:]
-    return text
+
+def _span_to_cut(
+    text: str, code: str, member: _Member, following: int, *, is_alone: bool
+) -> tuple[int, int]:
+    """The member, and the white space around it that no comment needs."""
+    space_start = len(text[: member.start].rstrip())
+    comment_before = code[space_start - 1] == " "
+    comment_after = text[member.end : following] != code[member.end : following]
+    ends_its_line = code[member.end : following].lstrip(", \t")[:1] in ("\r", "\n")
+    # The line break before the member may be what ends a comment, or what sets one apart.
+    if comment_after or (comment_before and not ends_its_line):
+        return member.start, member.end
+    if is_alone and not comment_before:
+        return space_start, following
+    return space_start, member.end
+
+
+def _indent_of(code: str) -> str:
+    first_indented_name = re.search(r'^([ \t]+)"', code, re.MULTILINE)
+    return first_indented_name[1] if first_indented_name else "  "
 
 
 def _blank(pattern: re.Pattern[str], text: str) -> str:
     """Turn matches into spaces, so that offsets and the lines in error messages stay true."""
-    return pattern.sub(lambda m: m[0] if m.lastindex else re.sub(r"[^\r\n]", " ", m[0]), text)
+
+    def kept_or_blank(found: re.Match[str]) -> str:
+        return found[0] if found.lastindex else re.sub(r"[^\r\n]", " ", found[0])
+
+    return pattern.sub(kept_or_blank, text)
 
 
 def _descend(code: str, path: Sequence[str]) -> tuple[int, list[_Member], int]:
     """The deepest object along `path`: its depth, its members and where it closes."""
     plain = _blank(_TRAILING_COMMA, code)
-    depth, (members, closing) = 0, _members(plain, plain.index("{"))
+    depth = 0
+    members, closing = _members(plain, plain.index("{"))
     while depth < len(path) - 1 and (parent := _named(members, path[depth])):
-        depth, (members, closing) = depth + 1, _members(plain, parent.value_start)
+        depth += 1
+        members, closing = _members(plain, parent.value_start)
     return depth, members, closing
 
 

@@ -3,12 +3,12 @@
 import functools
 import importlib
 import os
-import shutil
 import sysconfig
 
 import msgspec
 
 from quartet_host.config.entry import Entry
+from quartet_mcp.links.processes import find_program
 from quartet_mcp.settings import Option, options
 
 NAMES = ("weather", "orders", "web-tools", "notes")
@@ -19,7 +19,7 @@ _NETWORK_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL
 def command(name: str) -> str:
     """The server's command in the host's own environment, which need not be on PATH."""
     program = f"quartet-{name}"
-    return shutil.which(program, path=sysconfig.get_path("scripts")) or program
+    return find_program(program, [sysconfig.get_path("scripts")]) or program
 
 
 def declaration(name: str) -> type[msgspec.Struct]:
@@ -31,6 +31,11 @@ def declaration(name: str) -> type[msgspec.Struct]:
 @functools.cache
 def settings(name: str) -> list[Option]:
     return options(declaration(name), f"quartet-{name}")
+
+
+def takes_folder(option: Option) -> bool:
+    """A path setting takes a file, unless it is a DIR or a list of any PATH."""
+    return option.metavar == "DIR" or (option.repeats and option.metavar == "PATH")
 
 
 def default_entries() -> list[Entry]:

@@ -27,11 +27,13 @@ def entries_in(file: ConfigFile, section: str) -> Json:
 def edited(file: ConfigFile, section: str, changes: Changes) -> ConfigFile:
     """The file with these changes. It is read back, to be sure that they are the only ones."""
     entries = entries_in(file, section) | dict(changes)
-    kept = {name: e for name, e in entries.items() if e is not None or name not in changes}
+    removed = {name for name, entry in changes.items() if entry is None}
+    kept = {name: entry for name, entry in entries.items() if name not in removed}
+    expected = file.parse() | {section: kept}
     edit = _edit_toml if file.is_toml else _edit_json
     try:
         new = dataclasses.replace(file, text=edit(file.text, section, changes))
-        if _canonical({section: {}} | new.parse()) == _canonical(file.parse() | {section: kept}):
+        if _canonical({section: {}} | new.parse()) == _canonical(expected):
             return new
     except (HostError, TOMLKitError, ValueError):
         pass
@@ -76,7 +78,8 @@ def _without_table(text: str, section: str, name: str) -> str:
             inside = bool(header.match(line))
             if inside and kept and not kept[-1].strip():
                 kept.pop()
-        if not inside or not line.strip() or line.lstrip().startswith("#"):
+        is_blank_or_comment = line.strip()[:1] in ("", "#")
+        if not inside or is_blank_or_comment:
             kept.append(line)
     return "".join(kept)
 

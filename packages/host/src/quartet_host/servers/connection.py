@@ -27,6 +27,7 @@ class Options:
     timeout: float = 60
     on_question: Callable[[str, Json], Awaitable[Json]] | None = None
     on_wire: Callable[[str, str, bytes], None] | None = None
+    extensions: Json | None = None
 
 
 class _ToolShape(msgspec.Struct, rename="camel"):
@@ -101,11 +102,11 @@ class Connection:
             raise self._failed(f"{error.message} (error {error.code})") from error
         except TimeoutError as error:
             cause = f"No answer in {self._options.timeout:g} s; --timeout allows more."
-            raise self._failed(cause + self._last_words()) from error
+            raise self._failed(cause + self._quote_stderr()) from error
         except (msgspec.ValidationError, LookupError, TypeError, AttributeError) as error:
             raise self._failed(f"Its reply does not follow the protocol: {error!r}") from error
         except (OSError, ValueError) as error:
-            raise self._failed(f"{error}{self._last_words()}") from error
+            raise self._failed(f"{error}{self._quote_stderr()}") from error
         finally:
             self._requests -= 1
             if not self._requests:
@@ -123,7 +124,7 @@ class Connection:
 
     async def _introduce(self, client: Client) -> None:
         listed = await client.list_tools()
-        msgspec.convert(listed, list[_ToolShape])  # one server's nonsense must not stop a chat
+        msgspec.convert(listed, list[_ToolShape])  # a malformed list must not reach a chat
         definitions = {tool["name"]: tool for tool in listed}  # listed twice, it is still one tool
         self.tools = [Tool(self, definition) for definition in definitions.values()]
         self.instructions = client.instructions or ""
@@ -148,6 +149,7 @@ class Connection:
             timeout=self._options.timeout,
             on_question=self._ask if self._options.on_question else None,
             on_wire=functools.partial(on_wire, self.name) if on_wire else None,
+            extensions=self._options.extensions,
         )
 
     def _new_link(self) -> Link:
@@ -159,7 +161,7 @@ class Connection:
         self._process = Subprocess(entry.command, env=entry.env, cwd=entry.cwd)
         return self._process
 
-    def _last_words(self) -> str:
+    def _quote_stderr(self) -> str:
         self._stderr_shown = self._stderr_tail()
         return f"\nIts stderr:{self._stderr_shown}" if self._stderr_shown else ""
 

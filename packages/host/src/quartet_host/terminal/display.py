@@ -1,5 +1,8 @@
 """How calls, results, progress and wire messages look in the terminal."""
 
+import re
+import shlex
+import sys
 import textwrap
 from collections.abc import Iterable
 
@@ -8,6 +11,23 @@ from quartet_host.terminal.screen import escaped, note, one_line
 from quartet_mcp.wire.jsonrpc import Json
 
 _PREVIEW_WIDTH = 96
+_PLAIN_IN_CMD = re.compile(r"[\w@+=:./\\-]+")
+
+
+def command_line(words: Iterable[str]) -> str:
+    """A command as it can be pasted into this system's shell."""
+    if sys.platform == "win32":
+        return " ".join(map(_quoted_for_cmd, words))
+    return shlex.join(words)
+
+
+def _quoted_for_cmd(word: str) -> str:
+    """Not `subprocess.list2cmdline`, which leaves `&` and `(` for cmd to act on."""
+    if _PLAIN_IN_CMD.fullmatch(word):
+        return word
+    # Before a quote, backslashes are doubled. So is the quote itself.
+    inside = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""')
+    return f'"{inside}"'
 
 
 def preview(parts: Iterable[Part], most_lines: int) -> str:

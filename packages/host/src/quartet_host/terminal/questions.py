@@ -49,14 +49,10 @@ class Questions:
             note(f"  {one_line(field['description'])}", "dim")
         for number, label in enumerate(_choices(field).values(), 1):
             note(f"  {number}. {one_line(label)}")
-        # A bare Enter is never a yes, whatever default the server suggests.
-        default = None if field.get("default") is True else field.get("default")
-        hints = {"boolean": ["y/n"], "array": ["comma-separated"]}.get(field.get("type", ""), [])
-        if default is not None:
-            hints.append(f"Enter for {one_line(default)}")
-        else:
-            hints.append("Enter declines" if required else "Enter skips")
-        prompt = f"  {one_line(field.get('title', name))} ({'; '.join(hints)}): "
+        default = field.get("default")
+        if default is True:  # a bare Enter is never a yes, whatever the server suggests
+            default = None if required else False
+        prompt = f"  {one_line(field.get('title', name))} ({_hints(field, default, required)}): "
         while typed := await self._read(prompt):
             try:
                 return parse_answer(typed, field)
@@ -74,6 +70,15 @@ class Questions:
         if typed is None:
             raise _Unanswered("cancel")
         return typed
+
+
+def _hints(field: Json, default: object, required: bool) -> str:
+    if default is not None:
+        on_enter = f"Enter for {one_line(default)}"
+    else:
+        on_enter = "Enter declines" if required else "Enter skips"
+    how = {"boolean": "y/n; ", "array": "comma-separated; "}.get(field.get("type", ""), "")
+    return how + on_enter
 
 
 def parse_answer(typed: str, field: Json) -> object:

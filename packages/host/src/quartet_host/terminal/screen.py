@@ -10,27 +10,22 @@ import re
 import sys
 from typing import TYPE_CHECKING, TextIO
 
+from quartet_mcp.kit.text import CONTROL_CHARACTERS, without_controls
+
 if TYPE_CHECKING:
     from rich.console import Console
 
-# Control characters except tab and newline, and the marks that reorder the text around them.
-_CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069"
-_CONTROL = re.compile(rf"\x1b\[[0-9;?]*[A-Za-z]|[{_CONTROLS}]")
-# Also what takes no room, so that an argument shown for approval can hide nothing.
-_UNSEEN = re.compile(f"[{_CONTROLS}\u200b-\u200f\u2060-\u2064\ufeff\U000e0000-\U000e01ef]")
-
-
-def clean(text: str) -> str:
-    return _CONTROL.sub("", text)
+# With the characters that take no room, so that an argument shown for approval can hide nothing.
+_UNSEEN = re.compile(f"[{CONTROL_CHARACTERS}\u200b-\u200f\u2060-\u2064\ufeff\U000e0000-\U000e01ef]")
 
 
 def one_line(text: object) -> str:
     """For a name: with a line break in it, it could pose as a line of ours."""
-    return " ".join(clean(str(text)).split())
+    return " ".join(without_controls(str(text)).split())
 
 
 def escaped(json_text: str) -> str:
-    """The same JSON value, with escapes where `clean` would have lost characters."""
+    """The same JSON value, with an escape for each character that cannot be seen."""
     return _UNSEEN.sub(
         lambda found: json.dumps(found[0])[1:-1].replace("\x7f", r"\u007f"), json_text
     )
@@ -52,9 +47,9 @@ def note(text: str, style: str = "", end: str = "\n") -> None:
 
 def _write(stream: TextIO, text: str, style: str, end: str) -> None:
     if style and stream.isatty():
-        _console(stream).out(clean(text), style=style, end=end, highlight=False)
+        _console(stream).out(without_controls(text), style=style, end=end, highlight=False)
     else:
-        print(clean(text), end=end, file=stream, flush=True)
+        print(without_controls(text), end=end, file=stream, flush=True)
 
 
 @functools.cache

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import TypeVar
 
 from quartet_host.commands.support.options import user_path
-from quartet_host.config import dialects, own_servers
+from quartet_host.config import dialects, direct, own_servers
 from quartet_host.config.apps import APPS
 from quartet_host.config.entry import Entry
 from quartet_host.errors import HostError
@@ -69,15 +69,26 @@ async def survey(
 
 
 def _chosen_entries(args: argparse.Namespace) -> list[Entry]:
-    if args.config is None:
-        entries = own_servers.default_entries()
-    else:
-        path = APPS[args.config].user_file() if args.config in APPS else user_path(args.config)
-        entries = dialects.load(path)
-        if not entries:
-            raise HostError(f"{path} has no enabled servers.")
+    entries = _all_entries(args)
     names = [entry.name for entry in entries]
     for wanted in args.server or ():
         if wanted not in names:
             raise HostError(f"There is no server {wanted}. Configured: {', '.join(names)}.")
     return [entry for entry in entries if entry.name in (args.server or names)]
+
+
+def _all_entries(args: argparse.Namespace) -> list[Entry]:
+    if args.run:
+        return [direct.command_entry(args.run)]
+    if args.url:
+        return [direct.url_entry(args.url)]
+    return _configured(args.config) if args.config else own_servers.default_entries()
+
+
+def _configured(file_or_host: str) -> list[Entry]:
+    is_host = file_or_host in APPS
+    paths = APPS[file_or_host].user_files() if is_host else [user_path(file_or_host)]
+    by_name = {entry.name: entry for path in paths for entry in dialects.load(path)}
+    if not by_name:
+        raise HostError(f"{paths[-1]} has no enabled servers.")
+    return list(by_name.values())

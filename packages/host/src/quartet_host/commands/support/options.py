@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 from quartet_host.config.apps import APPS
+from quartet_host.config.direct import TOKEN_VARIABLE
 from quartet_host.servers.connection import Options
 
 
@@ -24,11 +25,19 @@ def add_wire_option(parser: argparse.ArgumentParser) -> None:
 
 
 def add_server_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument(
         "--config",
         metavar="FILE",
         help=f"a config file, or the host whose file to read: {', '.join(APPS)} "
         "(default: Quartet's four servers)",
+    )
+    source.add_argument(
+        "--run", metavar="COMMAND", help='launch this one server, such as "node server.js"'
+    )
+    source.add_argument(
+        "--url",
+        help=f"use this one Streamable HTTP server; a bearer token goes in {TOKEN_VARIABLE}",
     )
     parser.add_argument(
         "--server", action="append", metavar="NAME", help="start only this server (repeatable)"
@@ -38,7 +47,7 @@ def add_server_options(parser: argparse.ArgumentParser) -> None:
         type=seconds,
         default=Options.timeout,
         metavar="SECONDS",
-        help="how long to wait for a server's reply (default: %(default)s)",
+        help="how long to wait for a server's reply or progress (default: %(default)s)",
     )
     add_wire_option(parser)
 
