@@ -36,6 +36,8 @@ async def main(url):
             }
             for tool in await client.list_tools()
         ]
+        if os.environ.get("MCP_CONFORMANCE_SCENARIO") == "json-schema-ref-no-deref":
+            return  # its server lists a tool, and has no tools/call
         for call in context.get("toolCalls", calls):
             await client.call_tool(call["name"], call["arguments"])
         for resource in await client.list_resources():
