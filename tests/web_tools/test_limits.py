@@ -5,13 +5,13 @@ import threading
 
 import pytest
 
+from quartet_mcp.kit.outbound import MAX_BUSY
 from quartet_web_tools.convert import pool
 from quartet_web_tools.convert.documents import Download
 from quartet_web_tools.convert.pool import LARGE_BYTES, MAX_WORKERS, Converters
 from quartet_web_tools.fetch import reader
 from quartet_web_tools.fetch.fetcher import MAX_LARGE_DOWNLOADS
 from quartet_web_tools.fetch.reader import CACHED_PAGES
-from quartet_web_tools.net.connections import MAX_BUSY
 from stand_ins.web import text, until
 
 SETTLE_SECONDS = 0.3  # for a call past the limit to show itself, if it is going to
@@ -79,7 +79,7 @@ async def test_conversions_at_once(monkeypatch):
     at_once = len(busy)
     release.set()
     texts = [document.text for document in await calls]
-    await converters.aclose()
+    await converters.close()
     assert (at_once, texts) == (MAX_WORKERS, ["hello"] * (MAX_WORKERS + 1))
 
 

@@ -25,7 +25,7 @@ async def media(tools, url):
 async def test_text_passes_through_untouched(site, serve):
     cases = [
         ("application/json", '{"a":  [1, "<b>é</b>"]}\n'),
-        ("application/rss+xml", '<?xml version="1.0"?>\n<rss><title>é</title></rss>'),
+        ("application/xml", '<?xml version="1.0"?>\n<tides><title>é</title></tides>'),
         ("text/html", '[{"snake_case": "<b>"}]'),
         ("image/svg+xml", "<svg><text>hi</text></svg>"),
         ("text/markdown", "# Title\n\n* one_two\r\n"),
@@ -78,8 +78,9 @@ async def test_a_pdf_becomes_text_by_page_whatever_its_label(site, serve):
         for content_type in ("application/pdf", "application/octet-stream", "text/html"):
             url = site.add("/", page(report, content_type))
             assert await tools.fetch(url) == (
-                f"Title: A sample report\nURL: {url}\n\n"
-                "## Page 1\n\nHigh tide at 6\nA well-known café\n\n"
+                f"Title: A sample report\nURL: {url}\n"
+                "Note: no text on 1 of 3 pages; scans are not read\n\n"
+                "## Page 1\n\nHigh tide at 6\nA well-known\ncafé\n\n"
                 "## Page 2\n\n[No text on this page]\n\n## Page 3\n\nLow tide at noon"
             )
         assert (await tools.body(url, find="noon")).endswith("## Page 3\n\nLow tide at noon")
@@ -108,7 +109,7 @@ async def test_other_images_are_converted_to_fit(site, serve):
         (picture("bmp"), (40, 30), (0, 128, 128)),
         (picture("tiff", mode="RGBA", colour=(0, 0, 0, 0)), (40, 30), (255, 255, 255)),
         (picture("tiff", mode="I;16", colour=0x8000), (40, 30), (128, 128, 128)),
-        (picture("png", (8001, 40)), (2000, 10), (0, 128, 128)),
+        (picture("png", (2001, 10)), (2000, 10), (0, 128, 128)),
         (picture("jpeg", (1600, 1200), colour=None, quality=95, exif=sideways), None, None),
     ]
     async with serve() as tools:

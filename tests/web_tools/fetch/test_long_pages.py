@@ -4,17 +4,18 @@ import asyncio
 import json
 import random
 import re
-from contextlib import aclosing
+import time
 
 import pytest
 
 from quartet_mcp.kit.limits import MAX_RESULT_BYTES
+from quartet_web_tools.arguments import Fetch
 from quartet_web_tools.convert.documents import Document, Heading
 from quartet_web_tools.convert.outline import outlined
 from quartet_web_tools.fetch.cache import Cache
 from quartet_web_tools.fetch.parts import contents, part_end
+from quartet_web_tools.service import WebTools
 from quartet_web_tools.settings import Settings
-from quartet_web_tools.web import Web
 from stand_ins.web import page, redirect, text
 from stand_ins.web_samples import manual
 from tests.support import fuzz_count
@@ -94,14 +95,28 @@ async def test_continuing_a_page_that_is_not_cached_says_so_and_fetches_once(sit
 
 async def test_callers_do_not_share_cached_pages(site):
     url = site.add("/", text("first words"))
-    async with aclosing(Web(Settings(allow_host=("127.0.0.1",)))) as web:
+    web = WebTools(Settings(allow_host=("127.0.0.1",)))
 
-        async def rest_for(caller):
-            return (await web.reader.read(url, 100, 6, False, None, caller)).text.split("\n\n")[1]
+    async def rest_for(caller):
+        return (await web.fetch(Fetch(url, 100, start_index=6), caller)).text.split("\n\n")[1]
 
+    try:
         assert await rest_for("one") == "words"
         site.add("/", text("other wording"))
         assert (await rest_for("two"), await rest_for("one")) == ("wording", "words")
+    finally:
+        await web.close()
+
+
+async def test_a_copy_ages_while_the_computer_sleeps(site, serve, monkeypatch):
+    url = site.add("/", text("old words"))
+    async with serve() as tools:
+        await tools.fetch(url)
+        site.add("/", text("new words"))
+        assert "old words" in await tools.body(url, find="words")
+        tomorrow = time.time() + 86_400
+        monkeypatch.setattr(time, "time", lambda: tomorrow)  # the monotonic clock stays
+        assert "new words" in await tools.body(url, find="words")
 
 
 def test_the_cache_is_bounded_in_entries_bytes_and_age():

@@ -13,10 +13,9 @@ import httpx
 import psutil
 import pytest
 
-from quartet_web_tools.errors import WebError
-from quartet_web_tools.net.body import MAX_BYTES, read_start
+from quartet_mcp.kit.bodies import BadBody, read_start
 from quartet_web_tools.net.guard import Guard
-from quartet_web_tools.net.network import Network
+from quartet_web_tools.net.network import MAX_BODY_BYTES, Network
 from quartet_web_tools.net.proxies import Proxies
 from quartet_web_tools.net.urls import parse_url
 from stand_ins.web import Endless, page, text, until, wire
@@ -91,9 +90,9 @@ async def test_fuzz_any_reply_head_gives_content_or_a_clear_error(site, serve):
 
 async def test_the_size_limit(site, serve):
     async with serve() as tools:
-        url = site.add("/", encoded(gzip.compress(b"x" * MAX_BYTES, 1)))
-        assert f"of {MAX_BYTES}" in await tools.fetch(url)
-        url = site.add("/", encoded(gzip.compress(b"x" * (MAX_BYTES + 1), 1)))
+        url = site.add("/", encoded(gzip.compress(b"x" * MAX_BODY_BYTES, 1)))
+        assert f"of {MAX_BODY_BYTES}" in await tools.fetch(url)
+        url = site.add("/", encoded(gzip.compress(b"x" * (MAX_BODY_BYTES + 1), 1)))
         assert "limit of 25 MB" in await tools.fetch_error(url)
 
 
@@ -131,7 +130,7 @@ async def test_cancelling_at_any_moment_leaks_no_connection(site):
 
     async def download():
         async with network.get(url, {}) as response:
-            return await read_start(response, 100)
+            return await read_start(response, 100, MAX_BODY_BYTES)
 
     for attempt in range(600):
         task = asyncio.create_task(download())
@@ -145,7 +144,7 @@ async def test_cancelling_at_any_moment_leaks_no_connection(site):
     gc.collect()  # a socket that was cancelled while connecting is closed by the collector
     sockets = psutil.Process().net_connections()
     assert sum(each.raddr[1:] == (site.port,) for each in sockets) == 1
-    await network.aclose()
+    await network.close()
 
 
 async def test_fuzz_a_compressed_body_is_read_whole_or_refused_however_it_arrives():
@@ -164,7 +163,7 @@ async def test_fuzz_a_compressed_body_is_read_whole_or_refused_however_it_arrive
         sent = packed if whole else packed[: rng.randrange(1, len(packed))]
         response = httpx.Response(200, headers={"Content-Encoding": "gzip"}, content=arriving(sent))
         if whole:
-            assert await read_start(response, 10_000) == original
+            assert await read_start(response, 10_000, MAX_BODY_BYTES) == original
         else:
-            with pytest.raises(WebError, match="cut short"):
-                await read_start(response, 10_000)
+            with pytest.raises(BadBody, match="cut short"):
+                await read_start(response, 10_000, MAX_BODY_BYTES)

@@ -11,7 +11,16 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from quartet_mcp.kit import outbound
 from stand_ins.web import Site, page, redirect, text, wire
+
+
+@pytest.fixture(autouse=True)
+def fresh_trust():
+    """A process reads SSL_CERT_FILE once, and these tests change it."""
+    outbound._trusting_context.cache_clear()
+    yield
+    outbound._trusting_context.cache_clear()
 
 
 @pytest.fixture

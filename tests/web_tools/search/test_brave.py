@@ -8,8 +8,9 @@ import re
 
 import pytest
 
+from quartet_web_tools.arguments import Search
 from quartet_web_tools.errors import WebError
-from quartet_web_tools.search.replies import explain, parse_problem, parse_results
+from quartet_web_tools.search.brave.replies import explain, parse_problem, parse_results
 from stand_ins.brave import KEY, PATH, BraveStandIn, failure
 from stand_ins.web import Endless, page, redirect, text, wire
 from tests.support import SHARED_DATA, fuzz_count
@@ -170,7 +171,7 @@ def test_markup_goes_but_text_that_looks_like_markup_stays():
         "description": "Use &lt;div&gt; if <strong>a</strong> < b\n2. &amp;lt; isn&#x27;t",
     }
     reply = {"query": {"altered": "vectors"}, "web": {"results": [result]}}
-    found = parse_results(json.dumps(reply).encode(), "vectrs", 5, 1)
+    found = parse_results(json.dumps(reply).encode(), Search("vectrs"))
     assert found.results[0].title == "Vec<T> & the <b> element"
     assert found.results[0].snippet == "Use <div> if a < b 2. &lt; isn't"
     assert found.as_text().startswith('Brave corrected the query to "vectors".')
@@ -178,7 +179,7 @@ def test_markup_goes_but_text_that_looks_like_markup_stays():
 
 @pytest.mark.skipif(not RECORDING.exists(), reason="needs the recorded reply")
 def test_a_recorded_reply():
-    found = parse_results(RECORDING.read_bytes(), "hello world", 20, 1)
+    found = parse_results(RECORDING.read_bytes(), Search("hello world", 20))
     assert (len(found.results), found.next_page) == (20, 2)
     assert found.results[0].snippet.startswith('A "Hello, World!" program is usually a simple')
     assert not re.search(r"</?strong>|&#?\w+;", found.as_text())
@@ -200,6 +201,6 @@ def test_fuzz_any_reply_is_results_or_a_clear_error():
         body = json.dumps(value(4)).encode()
         assert explain(422, parse_problem(body), KEY).startswith("Brave")
         try:
-            assert parse_results(body, "q", 5, 1).as_text().encode()
+            assert parse_results(body, Search("q")).as_text().encode()
         except WebError as error:
             assert "not a Brave search result" in str(error)

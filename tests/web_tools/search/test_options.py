@@ -17,7 +17,7 @@ def test_countries():
     expected = {"UK": "GB", "u.k.": "GB", "gb": "GB", "en-GB": "GB", "The Netherlands": "NL"}
     expected |= {"USA": "US", " United States ": "US", "de_AT": "AT", "all": "ALL"}
     assert {typed: options.country(typed) for typed in expected} == expected
-    with pytest.raises(WebError, match=r"no country 'Atlantis'.*ALL, AR"):
+    with pytest.raises(WebError, match=r"by country 'Atlantis'.*ALL, AR"):
         options.country("Atlantis")
 
 
@@ -28,7 +28,7 @@ def test_languages():
     expected |= {"Chinese (Traditional)": "zh-hant", "Chinese (Taiwan)": "zh-hant"}
     expected |= {"Portuguese (Portugal)": "pt-pt"}
     assert {typed: options.language(typed) for typed in expected} == expected
-    with pytest.raises(WebError, match="no language 'Klingon'"):
+    with pytest.raises(WebError, match="by language 'Klingon'"):
         options.language("Klingon")
 
 

@@ -9,6 +9,14 @@ class Hit(msgspec.Struct, omit_defaults=True):
     url: str
     snippet: str
     age: str | None = None
+    published: str | None = None
+    extra_snippets: list[str] = []
+
+    def as_text(self) -> str:
+        date = self.published or self.age
+        title = f"{self.title} ({date})" if date else self.title
+        lines = [f"{self.rank}. {title}", self.url, self.snippet, *self.extra_snippets]
+        return "\n   ".join(line for line in lines if line)
 
 
 class SearchResults(msgspec.Struct, omit_defaults=True):
@@ -17,6 +25,7 @@ class SearchResults(msgspec.Struct, omit_defaults=True):
     page: int
     next_page: int | None = None
     corrected_query: str | None = None
+    note: str | None = None
 
     def as_text(self) -> str:
         blocks = []
@@ -25,9 +34,9 @@ class SearchResults(msgspec.Struct, omit_defaults=True):
         if not self.results:
             where = f" on page {self.page}" if self.page > 1 else ""
             blocks.append(f'No results for "{self.query}"{where}.')
-        for hit in self.results:
-            title = f"{hit.title} ({hit.age})" if hit.age else hit.title
-            blocks.append(f"{hit.rank}. {title}\n   {hit.url}\n   {hit.snippet}".rstrip())
+        blocks += [hit.as_text() for hit in self.results]
+        if self.note:
+            blocks.append(f"Note: {self.note}")
         if self.next_page:
             blocks.append(f"For more, search again with page={self.next_page}.")
         return "\n\n".join(blocks)

@@ -10,11 +10,15 @@ from quartet_web_tools import __version__
 
 class Settings(msgspec.Struct, frozen=True):
     brave_api_key: Annotated[
-        str | None, Secret("BRAVE_API_KEY", "Your Brave Search key. Only web_search needs it.")
+        str | None,
+        Secret("BRAVE_API_KEY", "Your Brave Search key. Only web_search with Brave needs it."),
     ] = None
     brave_url: Annotated[str, Flag("Brave's web search endpoint.", "URL")] = (
         "https://api.search.brave.com/res/v1/web/search"
     )
+    searxng_url: Annotated[
+        str | None, Flag("Search with your own SearXNG at this address, in place of Brave.", "URL")
+    ] = None
     allow_host: Annotated[
         tuple[str, ...],
         Flag("Let web_fetch reach this private host; HOST:PORT opens one port only.", "HOST"),
@@ -36,3 +40,6 @@ class Settings(msgspec.Struct, frozen=True):
         agent = self.user_agent
         if not (agent.strip() and agent.isascii() and agent.isprintable()):
             raise ValueError("--user-agent must be one line of ASCII")
+        # A home instance rarely has https, which is what a URL with no scheme would mean.
+        if self.searxng_url and not self.searxng_url.lower().startswith(("http://", "https://")):
+            raise ValueError("--searxng-url must start with http:// or https://")

@@ -4,10 +4,12 @@ from typing import Literal
 
 import msgspec
 
-Kind = Literal["html", "text", "pdf", "image", "audio"]
+from quartet_mcp.kit.limits import MAX_RESULT_BYTES
+from quartet_web_tools.arguments import View
 
-# Hosts refuse a result over 1 MB, and base64 adds a third.
-MAX_MEDIA_BYTES = 730_000
+Kind = Literal["html", "text", "feed", "pdf", "office", "image", "audio"]
+
+MAX_MEDIA_BYTES = MAX_RESULT_BYTES * 3 // 4 - 20_000  # base64 adds a third; the rest is for text
 
 
 class Download(msgspec.Struct):
@@ -15,6 +17,10 @@ class Download(msgspec.Struct):
     kind: Kind
     content_type: str
     body: bytes
+    view: View = View()
+    fragment: str = ""
+    refresh: str = ""
+    """The reply's Refresh header."""
 
 
 class Heading(msgspec.Struct, array_like=True, gc=False):
@@ -30,6 +36,17 @@ class Document(msgspec.Struct, tag=True):
     headings: list[Heading] = []
     code_blocks: list[tuple[int, int]] = []
     """Where each fenced block starts and ends."""
+    author: str = ""
+    published: str = ""
+    next_page: str = ""
+    notes: list[str] = []
+    """What the text lacks, for the reply's `Note:` line."""
+    left_out: int = 0
+    """How many characters `whole` would add."""
+    much_left_out: bool = False
+    fragment: str = ""
+    fragment_start: int | None = None
+    """The offset that `fragment` points to, if it was found."""
 
 
 class Media(msgspec.Struct, tag=True):

@@ -11,8 +11,7 @@ from quartet_web_tools.convert.documents import MAX_MEDIA_BYTES, Download, Media
 from quartet_web_tools.errors import WebError
 
 MAX_PIXELS = 80_000_000
-MAX_SIDE = 8000
-SHRUNK_SIDE = 2000
+MAX_SIDE = 2000  # Claude's API refuses larger ones once a conversation holds many images
 _MODEL_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 # Naming them keeps strangers' files from Pillow's rarer decoders, one of which runs Ghostscript.
 _READ_FORMATS = (*_MODEL_FORMATS, "AVIF", "BMP", "ICO", "TIFF")
@@ -42,7 +41,7 @@ def _as_jpeg(url: str, image: Image.Image) -> Media:
         image = image.convert("I").point(lambda value: value / 256).convert("L")
     elif image.mode in ("1", "P"):  # these cannot be scaled smoothly
         image = image.convert("RGBA")
-    image.thumbnail((SHRUNK_SIDE, SHRUNK_SIDE))
+    image.thumbnail((MAX_SIDE, MAX_SIDE))
     upright = ImageOps.exif_transpose(image).convert("RGBA")
     picture = Image.new("RGB", upright.size, "white")
     picture.paste(upright, mask=upright)

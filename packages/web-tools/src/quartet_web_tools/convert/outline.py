@@ -2,7 +2,9 @@
 
 import re
 from itertools import islice
+from urllib.parse import unquote
 
+from quartet_mcp.kit.text import fold
 from quartet_web_tools.convert.documents import Document, Heading
 
 MAX_TITLE_LENGTH = 200
@@ -28,3 +30,15 @@ def outlined(url: str, markdown: str, title: str = "") -> Document:
         elif name := _LINK.sub(r"\1", heading).strip()[:MAX_TITLE_LENGTH]:
             document.headings.append(Heading(line.start(), len(hashes), name))
     return document
+
+
+def heading_named(document: Document, fragment: str) -> int | None:
+    """The offset of the heading that a fragment spells, as #first-steps spells "First steps"."""
+    wanted = letters_of(unquote(fragment))
+    named = (heading for heading in document.headings if letters_of(heading.title) == wanted)
+    return next((heading.offset for heading in named), None) if wanted else None
+
+
+def letters_of(title: str) -> str:
+    """A title without case, spaces and punctuation, to compare it with another spelling."""
+    return "".join(filter(str.isalnum, fold(title)))

@@ -14,7 +14,7 @@ from asyncio.subprocess import DEVNULL, PIPE, Process
 
 import msgspec
 
-from quartet_web_tools.convert.documents import Converted, Download, Failure, frame
+from quartet_web_tools.convert.documents import Converted, Document, Download, Failure, frame
 from quartet_web_tools.errors import WebError
 
 USUAL_WORKERS = 2
@@ -33,7 +33,7 @@ _outcomes: msgspec.msgpack.Decoder[Converted | Failure] = msgspec.msgpack.Decode
 
 class Converters:
     def __init__(self, timeout: float) -> None:
-        self._command = [sys.executable, "-P", "-m", f"{__package__}.worker", str(timeout)]
+        self._arguments = ["-P", "-m", f"{__package__}.worker", str(timeout)]
         self._workers: set[Process] = set()
         self._idle: asyncio.LifoQueue[Process] = asyncio.LifoQueue()
         self._places = asyncio.Semaphore(MAX_WORKERS)
@@ -54,8 +54,7 @@ class Converters:
             except BaseException:  # cancelled, out of time or crashed
                 self._stop(worker)
                 raise
-            # A process rarely gives back the memory that a large document took.
-            if len(download.body) > LARGE_BYTES or self._idle.qsize() >= USUAL_WORKERS:
+            if _was_large(download, outcome) or self._idle.qsize() >= USUAL_WORKERS:
                 self._stop(worker)
             else:
                 self._put_back(worker)
@@ -65,7 +64,7 @@ class Converters:
             raise WebError(f"Could not read {download.url}. {outcome.message}")
         return outcome
 
-    async def aclose(self) -> None:
+    async def close(self) -> None:
         for worker in list(self._workers):
             self._stop(worker)
         await asyncio.gather(*self._stopping, return_exceptions=True)
@@ -82,11 +81,11 @@ class Converters:
         return await self._start()
 
     async def _start(self) -> Process:
-        environment = {name: text for name, text in os.environ.items() if not _SECRET.search(name)}
+        python, environment = _python_and_environment()
         self._starting += 1
         try:
             worker = await asyncio.create_subprocess_exec(
-                *self._command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environment
+                python, *self._arguments, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environment
             )
         finally:
             self._starting -= 1
@@ -113,6 +112,23 @@ class Converters:
         task = asyncio.create_task(worker.communicate())
         self._stopping.add(task)
         task.add_done_callback(self._stopping.discard)
+
+
+def _python_and_environment() -> tuple[str, dict[str, str]]:
+    environment = {name: text for name, text in os.environ.items() if not _SECRET.search(name)}
+    if sys.platform == "win32" and sys.prefix != sys.base_prefix:
+        # There a virtual environment's python.exe only launches the real one. Killing it could
+        # leave the worker alive with our pipes open, and closing would wait for ever. So start
+        # the real one and tell it its environment, as `multiprocessing` does.
+        real_python = getattr(sys, "_base_executable", sys.executable)
+        return real_python, {**environment, "__PYVENV_LAUNCHER__": sys.executable}
+    return sys.executable, environment
+
+
+def _was_large(download: Download, outcome: Converted | Failure) -> bool:
+    """A process rarely gives back the memory that a large document took."""
+    text_length = len(outcome.text) if isinstance(outcome, Document) else 0
+    return max(len(download.body), text_length) > LARGE_BYTES
 
 
 async def _exchange(worker: Process, download: Download) -> Converted | Failure:

@@ -5,6 +5,8 @@ from contextlib import AsyncExitStack, aclosing, suppress
 
 import httpx
 
+from quartet_mcp.kit import bodies
+from quartet_web_tools.arguments import View
 from quartet_web_tools.convert import kinds
 from quartet_web_tools.convert.documents import (
     MAX_MEDIA_BYTES,
@@ -18,9 +20,8 @@ from quartet_web_tools.convert.documents import (
 from quartet_web_tools.convert.pool import LARGE_BYTES, Converters
 from quartet_web_tools.errors import WebError
 from quartet_web_tools.fetch.robots import Robots
-from quartet_web_tools.net import body
-from quartet_web_tools.net.network import Network
-from quartet_web_tools.net.urls import follow, shown
+from quartet_web_tools.net.network import MAX_BODY_BYTES, Network
+from quartet_web_tools.net.urls import follow, fragment_of, shown
 
 MAX_REDIRECTS = 20
 MAX_LARGE_DOWNLOADS = 3
@@ -40,45 +41,55 @@ class Fetcher:
         self._converters = converters
         self._large_downloads = asyncio.Semaphore(MAX_LARGE_DOWNLOADS)
 
-    async def fetch(self, first_url: httpx.URL, raw: bool) -> Document | Media:
+    async def fetch(
+        self, first_url: httpx.URL, view: View, fragment: str
+    ) -> tuple[Document | Media, Download | None]:
+        """What the URL holds, and the download that it was converted from."""
         await self._converters.warm_up()
         url = first_url
         cookies = httpx.Cookies()  # some sites set one and redirect to see whether it comes back
         for _ in range(MAX_REDIRECTS + 1):
             if self._robots:
                 await self._robots.check(url)
-            outcome = await self._visit(url, raw, cookies)
+            outcome, download = await self._visit(url, view, fragment, cookies)
             if not isinstance(outcome, Redirect):
-                return outcome
+                return outcome, download
             url = follow(url, outcome.location)
+            fragment = fragment_of(outcome.location) or fragment  # as in a browser
         raise WebError(f"{shown(first_url)} redirects more than {MAX_REDIRECTS} times.")
 
-    async def _visit(self, url: httpx.URL, raw: bool, cookies: httpx.Cookies) -> Converted:
+    async def _visit(
+        self, url: httpx.URL, view: View, fragment: str, cookies: httpx.Cookies
+    ) -> tuple[Converted, Download | None]:
         async with AsyncExitStack() as until_converted:
             async with self._network.get(url, HEADERS, cookies) as response:
                 if "set-cookie" in response.headers:
                     cookies.extract_cookies(response)
                 if response.has_redirect_location:
-                    return Redirect(response.headers["location"])
+                    return Redirect(response.headers["location"]), None
                 if not response.is_success:
                     raise await _status_error(url, response)
                 content_type = response.headers.get("content-type", "")
                 kind, content = await self._download(response, content_type, until_converted)
+            refresh = response.headers.get("refresh", "")
+            if not content and not refresh:
+                raise WebError(f"The site answered HTTP {response.status_code} with no content.")
             if kind == "audio":
-                return Media(shown(url), kinds.audio_type(content_type, content) or "", content)
-            kind = "text" if raw and kind == "html" else kind
-            return await self._converters.convert(Download(shown(url), kind, content_type, content))
+                mime_type = kinds.audio_type(content_type, content) or ""
+                return Media(shown(url), mime_type, content), None
+            download = Download(shown(url), kind, content_type, content, view, fragment, refresh)
+            return await self._converters.convert(download), download
 
     async def _download(
         self, response: httpx.Response, content_type: str, until_converted: AsyncExitStack
     ) -> tuple[Kind, bytes]:
         """The body and its kind. One that we could not use is dropped as soon as that shows."""
         length = response.headers.get("content-length", "")
-        if length.isdecimal() and int(length) > body.MAX_BYTES:
-            raise body.too_large()
+        if length.isdecimal() and int(length) > MAX_BODY_BYTES:
+            raise bodies.TooLarge(MAX_BODY_BYTES)
         content = bytearray()
         kind = None
-        async with aclosing(body.pieces(response)) as pieces:
+        async with aclosing(bodies.pieces(response, MAX_BODY_BYTES)) as pieces:
             async for piece in pieces:
                 # Large bodies take turns, which bounds memory and leaves usual pages unhindered.
                 if len(content) <= LARGE_BYTES < len(content) + len(piece):
@@ -91,8 +102,6 @@ class Fetcher:
                         f"The audio is larger than {MAX_MEDIA_BYTES // 1000} kB, "
                         "the most that fits in a result."
                     )
-        if not content:
-            raise WebError(f"The site answered HTTP {response.status_code} with no content.")
         return kind or kinds.kind_of(content_type, bytes(content)), bytes(content)
 
 
@@ -102,8 +111,8 @@ async def _status_error(url: httpx.URL, response: httpx.Response) -> WebError:
     cause = _ADVICE.get(status, "")
     # An API names the cause in its reply, whereas an error page is mostly markup.
     if kinds.mime_type(response.headers.get("content-type", "")).endswith("json"):
-        with suppress(WebError, httpx.TransportError):
-            start = await body.read_start(response, MAX_QUOTED_BYTES)
+        with suppress(bodies.BadBody, httpx.TransportError):
+            start = await bodies.read_start(response, MAX_QUOTED_BYTES, MAX_BODY_BYTES)
             if words := start.decode("utf-8", "replace").split():
                 cause = f"It said: {' '.join(words)}"
     return WebError(f"{shown(url)} answered {name}. {cause}".strip())

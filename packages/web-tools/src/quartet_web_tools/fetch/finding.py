@@ -1,17 +1,25 @@
-"""The `find` argument: picks the sections of a document that hold some words."""
+"""The `find` argument: picks the sections of a page that hold some words.
+
+The page is cut at its headings, and each section scores one for each word that it holds. The best
+sections are shown, each under its offset.
+
+Then the text that the main content leaves out is searched: the lines that only the whole page has.
+A section of it is shown if it scores as well as the main content's best. Its offset is one in the
+whole page. To page through both with one number, the whole page counts on from the main text's end.
+"""
 
 import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from quartet_mcp.kit.text import fold
 from quartet_web_tools.convert.documents import Document, Heading
 from quartet_web_tools.errors import WebError
 from quartet_web_tools.fetch.parts import contents, fitting_length, part_end
 
 MAX_SECTION_LENGTH = 4000
-_IGNORED = re.compile(r"\]\([^()\s]*\)|[\\\u0300-\u036f]")  # link targets, escapes and accents
-_PUNCTUATION = "\"'“”‘’.,;:!?()"
+_TARGET_OR_ESCAPE = re.compile(r"\]\([^()\s]*\)|\\")
+_PUNCTUATION = "\"'.,;:!?()"
 
 
 class Section(NamedTuple):
@@ -21,22 +29,76 @@ class Section(NamedTuple):
     """The headings that it stands under, outermost first."""
 
 
-def find_sections(document: Document, find: str, start: int, max_length: int) -> tuple[str, str]:
+class Match(NamedTuple):
+    document: Document
+    section: Section
+    base: int = 0
+    """What paging adds to its offsets: the main text's length, for a section of the whole page."""
+    shows_line: Callable[[str], bool] | None = None
+    """For a section of the whole page: which of its lines to show."""
+
+
+def find_sections(
+    page: Document, find: str, start: int, max_length: int, whole: Document | None = None
+) -> tuple[str, str]:
     """A line that sums up the search, and the matching sections from offset `start` on."""
     words = {word.strip(_PUNCTUATION) for word in _fold(find).replace(",", " ").split()} - {""}
     if not words:
         raise WebError("find has no words to look for.")
-    sections = list(_sections(document))
-    scores = [_score(document, section, words) for section in sections]
+    sections = list(_sections(page))
+    scores = [_score(words, *each.trail, page.text[each.start : each.end]) for each in sections]
     best = max(scores, default=0)
-    if not best:
-        headings = document.headings and contents(document.headings)
-        listing = f" Its headings, each after its start_index:\n{headings}" if headings else ""
-        return "no sections", f"Nothing on the page matches those words.{listing}"
-    matches = [section for section, score in zip(sections, scores, strict=True) if score == best]
-    held = "every word" if best == len(words) else f"{best} of the {len(words)} words"
-    summary = f"{len(matches)} of {len(sections)} sections, with {held}"
-    return summary, _excerpts(document, [m for m in matches if m.end > start], start, max_length)
+    scored = zip(sections, scores, strict=True)
+    matches = [Match(page, section) for section, score in scored if best and score == best]
+    summaries = (
+        [f"{len(matches)} of {len(sections)} sections, {_held(best, words)}"] if best else []
+    )
+
+    others, other_best = _left_out_matches(page, whole, words, best) if whole else ([], 0)
+    if others:
+        summaries.append(f"{len(others)} outside the main content, {_held(other_best, words)}")
+    if not summaries:
+        return "no sections", _nothing_found(page)
+    return "; ".join(summaries), _excerpts(matches + others, start, max_length)
+
+
+def _left_out_matches(
+    page: Document, whole: Document, words: set[str], main_best: int
+) -> tuple[list[Match], int]:
+    """The best sections of the text that only the whole page has, and their score."""
+    main_lines = {line.strip() for line in page.text.split("\n")}
+
+    def is_left_out(line: str) -> bool:
+        return line.strip() not in main_lines
+
+    def is_left_out_match(line: str) -> bool:
+        return is_left_out(line) and _score(words, line) > 0
+
+    scores = {}
+    for section in _sections(whole):
+        text = _only_lines(whole.text[section.start : section.end], is_left_out)
+        if _score(words, text):  # a matching heading above it is not enough
+            scores[section] = _score(words, *section.trail, text)
+    best = max([*scores.values(), main_best])
+    # If the main content has the answer, the rest is most likely a menu, so show little of it.
+    shows_line = is_left_out if best > main_best else is_left_out_match
+    sections = [section for section, score in scores.items() if score == best]
+    return [Match(whole, section, len(page.text), shows_line) for section in sections], best
+
+
+def _only_lines(text: str, is_wanted: Callable[[str], bool]) -> str:
+    return "\n".join(line for line in text.split("\n") if line and is_wanted(line))
+
+
+def _held(score: int, words: set[str]) -> str:
+    return "with every word" if score == len(words) else f"with {score} of the {len(words)} words"
+
+
+def _nothing_found(page: Document) -> str:
+    text = "Nothing on the page matches those words."
+    if page.headings:
+        text += f" Its headings, each after its start_index:\n{contents(page.headings)}"
+    return text
 
 
 def _sections(document: Document) -> Iterator[Section]:
@@ -58,43 +120,72 @@ def _sections(document: Document) -> Iterator[Section]:
             above = [*(each for each in above if each.level < heading.level), heading]
 
 
-def _score(document: Document, section: Section, words: set[str]) -> int:
-    text = _fold("\n".join([*section.trail, document.text[section.start : section.end]]))
-    return sum(_holds(text, word) for word in words)
+def _score(words: set[str], *texts: str) -> int:
+    text = _fold("\n".join(texts))
+    # Print splits words at the ends of lines: "tempera-ture".
+    unhyphenated = text.replace("-\n", "").replace("-", "")
+    return sum(_holds(text, unhyphenated, word) for word in words)
 
 
-def _holds(text: str, word: str) -> bool:
+def _holds(text: str, unhyphenated: str, word: str) -> bool:
     """Part of a word counts, as in connectTimeout, unless so short that "cat" finds "location"."""
-    if word not in text:
-        return False
     if len(word) > 3 or not (word.isascii() and word.isalnum()):
-        return True
-    return re.search(f"(?<![a-z0-9]){word}", text) is not None
+        return word in text or word in unhyphenated
+    return word in text and re.search(f"(?<![a-z0-9]){word}", text) is not None
 
 
 def _fold(text: str) -> str:
-    return _IGNORED.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return fold(_TARGET_OR_ESCAPE.sub("", text))
 
 
-def _excerpts(document: Document, matches: list[Section], start: int, max_length: int) -> str:
-    """Matching sections, each under its offset, for as long as there is room."""
-    blocks: list[str] = []
-    for section in matches:
-        begin = max(section.start, start)
-        label = " > ".join(section.trail)
-        marker = f"[start_index={begin}] {label}".rstrip()
-        blocks.append(f"{marker}\n{document.text[begin : section.end].rstrip()}\n\n")
+def _excerpts(matches: list[Match], start: int, max_length: int) -> str:
+    """The matches from `start` on, for as long as there is room."""
+    remaining = [_from(match, start) for match in matches if match.base + match.section.end > start]
+    if not remaining:
+        return f"There are no more matches from start_index={start} on."
+    blocks = [_excerpt(match) for match in remaining]
+    fitting = _how_many_fit(blocks, max_length)
+    if fitting == len(blocks):
+        return "".join(blocks).rstrip()
+
+    if fitting:
+        text = "".join(blocks[:fitting])
+        resume = remaining[fitting].base + remaining[fitting].section.start
+    else:
+        first = _cut(remaining[0], max_length)
+        text, resume = _excerpt(first), first.base + first.section.end
+    if resume < remaining[-1].base + remaining[-1].section.end:
+        text += f"[Truncated] For more, repeat this find with start_index={resume}."
+    return text.rstrip()
+
+
+def _from(match: Match, start: int) -> Match:
+    """The match without what an earlier reply has shown."""
+    begin = max(match.section.start, start - match.base)
+    return match._replace(section=match.section._replace(start=begin))
+
+
+def _cut(match: Match, max_length: int) -> Match:
+    """The start of a match that does not fit. Its headings go, to leave room for its text."""
+    start, end, _ = match.section
+    cut = min(part_end(match.document, start, max_length), end)
+    return match._replace(section=Section(start, cut, trail=()))
+
+
+def _excerpt(match: Match) -> str:
+    start, end, trail = match.section
+    text = match.document.text[start:end]
+    place = f"start_index={start}"
+    if match.shows_line:
+        text, place = _only_lines(text, match.shows_line), f"whole=true {place}"
+    marker = f"[{place}] {' > '.join(trail)}".rstrip()
+    return f"{marker}\n{text.rstrip()}\n\n"
+
+
+def _how_many_fit(blocks: list[str], max_length: int) -> int:
     room = fitting_length("".join(blocks)[:max_length])
-    for index, (block, section) in enumerate(zip(blocks, matches, strict=True)):
+    for index, block in enumerate(blocks):
         room -= len(block)
-        if room >= 0:
-            continue
-        shown, resume = blocks[:index], section.start
-        if not shown:  # not even one whole section fits
-            begin = max(section.start, start)
-            resume = min(part_end(document, begin, max_length), section.end)
-            shown = [f"[start_index={begin}]\n{document.text[begin:resume].rstrip()}\n\n"]
-        if resume < matches[-1].end:
-            shown.append(f"[Truncated] For more, repeat this find with start_index={resume}.")
-        return "".join(shown).rstrip()
-    return "".join(blocks).rstrip() or f"There are no more matches from start_index={start} on."
+        if room < 0:
+            return index
+    return len(blocks)

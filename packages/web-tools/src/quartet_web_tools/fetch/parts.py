@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 import msgspec
 
+from quartet_mcp.kit.limits import MAX_RESULT_BYTES
 from quartet_web_tools.convert.documents import Document, Heading
 
-MAX_PART_BYTES = 940_000  # hosts refuse a result over 1 MB; the rest is for header and headings
+MAX_PART_BYTES = MAX_RESULT_BYTES - 60_000  # the rest is for the header and the list of headings
 MAX_LISTED_HEADINGS = 40
 
 

@@ -6,10 +6,10 @@ import re
 import httpx
 from protego import Protego
 
+from quartet_mcp.kit import bodies
 from quartet_web_tools.errors import Unreachable, WebError
 from quartet_web_tools.fetch.cache import Cache
-from quartet_web_tools.net.body import read_start
-from quartet_web_tools.net.network import Network
+from quartet_web_tools.net.network import MAX_BODY_BYTES, Network
 from quartet_web_tools.net.urls import follow, shown
 
 MAX_BYTES = 512_000
@@ -58,7 +58,7 @@ class Robots:
                     status = response.status_code
                     raise WebError(f"{shown(url)} answered HTTP {status}. Try again later.")
                 # Read even a 404, so that its connection can be used for the page.
-                body = await read_start(response, MAX_BYTES)
+                body = await bodies.read_start(response, MAX_BYTES, MAX_BODY_BYTES)
             if not response.has_redirect_location:
                 return body if response.is_success else b""
             url = follow(url, response.headers["location"])

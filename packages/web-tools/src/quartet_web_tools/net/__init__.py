@@ -1,1 +1,1 @@
-"""HTTP that is safe to point at any URL: guarded addresses, proxies and bounded bodies."""
+"""HTTP that is safe to point at any URL: checked URLs, guarded addresses and proxies."""

@@ -6,17 +6,21 @@ over from one fetch to the next. So are time limits: callers put one around the 
 
 import base64
 import contextlib
+import functools
 import ssl
 from collections.abc import AsyncIterator, Mapping
 
 import httpx
 from socksio import SOCKSError
 
+from quartet_mcp.kit import bodies, outbound
 from quartet_web_tools.errors import Unreachable, WebError
-from quartet_web_tools.net.connections import Connections
 from quartet_web_tools.net.guard import Guard
-from quartet_web_tools.net.proxies import Proxies
+from quartet_web_tools.net.proxies import Proxies, parse_proxy
+from quartet_web_tools.net.transport import GuardedTransport
 from quartet_web_tools.net.urls import host_and_port
+
+MAX_BODY_BYTES = 25_000_000
 
 
 class Network:
@@ -24,7 +28,7 @@ class Network:
         self._guard = guard
         self._proxies = proxies
         self._headers = {"User-Agent": user_agent.strip(), "Accept-Encoding": "gzip"}
-        self._connections = Connections(guard)
+        self._connections = outbound.Connections[httpx.AsyncHTTPTransport]()
 
     @contextlib.asynccontextmanager
     async def get(
@@ -35,8 +39,10 @@ class Network:
         if proxy:
             await self._guard.check_for_proxy(*host_and_port(url))
         request = _request(url, {**self._headers, **headers}, cookies)
+        route = url.scheme, url.netloc, proxy
+        create = functools.partial(self._create_transport, url.scheme, proxy)
         try:
-            async with self._connections.lend(url, proxy) as transport:
+            async with self._connections.lend(route, create) as transport:
                 response = await _send(transport, request)
                 response.request = request
                 async with contextlib.aclosing(response):
@@ -44,9 +50,20 @@ class Network:
         except (httpx.TransportError, ssl.SSLError, SOCKSError) as error:
             where = url.netloc.decode() + (" through the proxy" if proxy else "")
             raise _explained(error, where) from None
+        except bodies.BadBody as error:
+            raise WebError(str(error)) from None
+        except outbound.Unreachable as error:
+            raise Unreachable(f"{error}.") from None
 
-    async def aclose(self) -> None:
-        await self._connections.aclose()
+    async def close(self) -> None:
+        await self._connections.close()
+
+    def _create_transport(self, scheme: str, proxy: str | None) -> httpx.AsyncHTTPTransport:
+        tls = outbound.tls_context(scheme)
+        if not proxy:
+            return GuardedTransport(self._guard, tls, outbound.KEEP_ALIVE_SECONDS)
+        limits = httpx.Limits(keepalive_expiry=outbound.KEEP_ALIVE_SECONDS)
+        return httpx.AsyncHTTPTransport(verify=tls, limits=limits, proxy=parse_proxy(proxy))
 
 
 def _request(

@@ -13,12 +13,15 @@ _HOST = re.compile(rb"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|[0-9a-f.]*:[0-9a-
 
 def parse_url(text: str) -> httpx.URL:
     """A typed URL. One with no scheme is taken as https."""
-    text = text.strip()
-    if text[:1] + text[-1:] in ("<>", '""', "''"):
-        text = text[1:-1]
+    text = _unwrapped(text)
     if not _SCHEME.match(text):
         text = "https://" + text.removeprefix("//")
     return _usable(text, base=None)
+
+
+def fragment_of(text: str) -> str:
+    """What follows the "#". It is never sent, so the URLs that this file makes do not have it."""
+    return _unwrapped(text).partition("#")[2]
 
 
 def follow(base: httpx.URL, location: str) -> httpx.URL:
@@ -36,6 +39,12 @@ def shown(url: httpx.URL) -> str:
 
 def host_and_port(url: httpx.URL) -> tuple[str, int]:
     return url.raw_host.decode(), url.port or (443 if url.scheme == "https" else 80)
+
+
+def _unwrapped(text: str) -> str:
+    text = text.strip()
+    is_wrapped = text[:1] + text[-1:] in ("<>", '""', "''")
+    return text[1:-1] if is_wrapped else text
 
 
 def _usable(text: str, base: httpx.URL | None) -> httpx.URL:

@@ -1,1 +1,1 @@
-"""Web search through Brave."""
+"""Web search through Brave or the user's own SearXNG."""

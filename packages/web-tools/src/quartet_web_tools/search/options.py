@@ -1,4 +1,7 @@
-"""Search options as people write them, turned into the closed lists that Brave accepts."""
+"""Search options as people write them, turned into Brave's closed lists of codes.
+
+SearXNG's provider starts from the same codes, so that both take the same spellings.
+"""
 
 import math
 import re
@@ -52,7 +55,7 @@ def query(text: str) -> str:
         raise WebError("The query is empty.")
     if len(tidy) > MAX_QUERY_CHARACTERS or len(words) > MAX_QUERY_WORDS:
         raise WebError(
-            f"The query has {len(tidy)} characters and {len(words)} words; Brave takes at most "
+            f"The query has {len(tidy)} characters and {len(words)} words; the limit is "
             f"{MAX_QUERY_CHARACTERS} characters and {MAX_QUERY_WORDS} words. Shorten it."
         )
     return tidy
@@ -106,4 +109,6 @@ def _hyphenated(text: str) -> str:
 
 def _unknown(option: str, text: str, spellings: dict[str, str]) -> WebError:
     codes = ", ".join(dict.fromkeys(spellings.values()))
-    return WebError(f"Brave has no {option} {text[:60]!r}. Leave it out, or use one of: {codes}.")
+    return WebError(
+        f"Cannot search by {option} {text[:60]!r}. Leave it out, or use one of: {codes}."
+    )

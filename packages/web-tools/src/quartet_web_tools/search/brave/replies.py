@@ -1,22 +1,18 @@
 """What Brave's replies mean: clean results from a success, a named cause from a failure."""
 
-import html
-import re
-
 import msgspec
 
+from quartet_web_tools.arguments import Search, SearchKind
 from quartet_web_tools.errors import WebError
 from quartet_web_tools.results import Hit, SearchResults
+from quartet_web_tools.search import hits
 
-LAST_PAGE = 10
 KEYS_PAGE = "https://api-dashboard.search.brave.com/app/keys"
 WRONG_KEY = f"Brave rejected the key in BRAVE_API_KEY as invalid. Check it at {KEYS_PAGE}."
 QUOTA_SPENT = (
     "This Brave key has spent its monthly quota or spending limit, so do not retry. "
     "web_fetch still works."
 )
-_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
-_HIGHLIGHT = re.compile(r"<(strong|b|em)>([^<]*)</\1>")
 
 
 class _Result(msgspec.Struct):
@@ -24,6 +20,8 @@ class _Result(msgspec.Struct):
     title: str | None = None
     description: str | None = None
     age: str | None = None
+    page_age: str | None = None
+    extra_snippets: list[str] | None = None
 
 
 class _Web(msgspec.Struct):
@@ -38,6 +36,7 @@ class _Query(msgspec.Struct):
 class _Reply(msgspec.Struct):
     query: _Query | None = None
     web: _Web | None = None  # absent when nothing was found
+    results: list[_Result] | None = None  # news is not under `web`
 
 
 class _Complaint(msgspec.Struct):
@@ -60,30 +59,34 @@ class _Failure(msgspec.Struct):
     errors: list[Problem] = []
 
 
-def parse_results(body: bytes, query: str, count: int, page: int) -> SearchResults:
+def parse_results(body: bytes, search: Search) -> SearchResults:
     try:
         reply = msgspec.json.decode(body, type=_Reply)
     except (msgspec.MsgspecError, ValueError, RecursionError):
         reply = _Reply()
-    if reply.query is None and reply.web is None:  # such as a Wi-Fi login page: not "no results"
+    if reply == _Reply():  # such as a Wi-Fi login page, which must not read as "no results"
         raise WebError("The reply is not a Brave search result. Check --brave-url and the network.")
     about = reply.query or _Query()
-    results = (reply.web and reply.web.results) or []
-    hits = [
-        Hit(
-            rank,
-            # A title is not HTML, so "Vec<T>" keeps its brackets. A snippet is, and its tags go
-            # before its entities are read, so that "&lt;div&gt;" survives as text.
-            title=_one_line(html.unescape(_HIGHLIGHT.sub(r"\2", result.title or result.url))),
-            url=_one_line(result.url),
-            snippet=_one_line(html.unescape(_TAG.sub("", result.description or ""))),
-            age=result.age and _one_line(result.age),
-        )
-        for rank, result in enumerate(results[:count], start=(page - 1) * count + 1)
-    ]
-    has_more = about.more_results_available and hits and page < LAST_PAGE
-    corrected = about.altered if about.altered != query else None
-    return SearchResults(query, hits, page, page + 1 if has_more else None, corrected)
+    results = (reply.web.results if reply.web else reply.results) or []
+    ranked = enumerate(results[: search.count], start=hits.skipped(search) + 1)
+    found = [_hit(rank, result, search.kind) for rank, result in ranked]
+    has_more = about.more_results_available
+    if has_more is None:  # news replies do not say
+        has_more = search.kind == "news" and len(results) >= search.count
+    next_page = hits.next_page(search) if has_more and found else None
+    corrected = about.altered if about.altered != search.query else None
+    return SearchResults(search.query, found, search.page, next_page, corrected)
+
+
+def _hit(rank: int, result: _Result, kind: SearchKind) -> Hit:
+    hit = hits.clean_hit(rank, result.url, result.title, result.description)
+    if kind == "news":
+        hit.published = hits.iso_day(result.page_age)
+    if result.age and not hit.published:
+        hit.age = hits.one_line(result.age)
+    extras = dict.fromkeys(map(hits.plain_snippet, result.extra_snippets or []))
+    hit.extra_snippets = [extra for extra in extras if extra not in hit.snippet]
+    return hit
 
 
 def parse_problem(body: bytes) -> Problem:
@@ -107,8 +110,4 @@ def explain(status: int, problem: Problem, key: str) -> str:
     complaints = problem.meta.errors if problem.meta else []
     details = [f"{'.'.join(map(str, each.loc))}: {each.msg}" for each in complaints]
     said = ("; ".join(details) or problem.detail).replace(key, "[key]")  # errors may quote input
-    return _one_line(f"Brave answered HTTP {status}. {said[:1000]}")
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
+    return hits.one_line(f"Brave answered HTTP {status}. {said[:1000]}")

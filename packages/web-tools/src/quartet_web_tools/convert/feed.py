@@ -1,0 +1,133 @@
+"""An RSS or Atom feed as a dated list of its entries, each with the start of its text."""
+
+import io
+import time
+from typing import Any
+from xml.sax import SAXException
+
+import feedparser  # type: ignore[import-untyped]
+from selectolax.lexbor import LexborHTMLParser
+
+from quartet_web_tools.arguments import View
+from quartet_web_tools.convert import text
+from quartet_web_tools.convert.documents import Document, Download
+from quartet_web_tools.convert.outline import outlined
+from quartet_web_tools.extraction import UnreadablePage, extract
+
+MAX_FEED_BYTES = 8_000_000  # feedparser would need most of the time limit for more
+SUMMARY_LENGTH = 500
+_BLOCKS = "p, div, br, li, td, th, dt, dd, pre, blockquote, h1, h2, h3, h4, h5, h6"
+
+Record = Any
+"""feedparser's dictionary for a feed, an entry or a piece of text."""
+
+
+def convert(download: Download) -> Document:
+    if len(download.body) > MAX_FEED_BYTES:
+        return _as_xml(download, f"the feed is over {MAX_FEED_BYTES // 1_000_000} MB")
+    parsed = _parse(download)
+    if not parsed.entries:
+        return _as_xml(download, "no feed entries were found")
+
+    blocks = [_plain(parsed.feed.get("subtitle_detail"))]
+    left_out = 0
+    for entry in parsed.entries:
+        body, omitted = _body(entry, download)
+        blocks += [_head(entry, download.view), body]
+        left_out += omitted
+    markdown = "\n\n".join(block for block in blocks if block)
+    document = outlined(download.url, markdown, _plain(parsed.feed.get("title_detail")))
+    document.next_page = next(iter(_addresses(parsed.feed, "next")), "")
+    document.left_out, document.much_left_out = left_out, left_out > 0
+    if isinstance(parsed.get("bozo_exception"), SAXException):
+        document.notes = ["the feed is not valid XML, so entries may be missing; raw=true shows it"]
+    return document
+
+
+def _parse(download: Download) -> Record:
+    # It must get a stream. It would take bytes for the name of a file, and open that.
+    return feedparser.parse(
+        io.BytesIO(download.body),
+        response_headers={"content-location": download.url, "content-type": download.content_type},
+        # Nothing here runs HTML, and these two steps would take most of the time.
+        sanitize_html=False,
+        resolve_relative_uris=False,
+    )
+
+
+def _as_xml(download: Download, reason: str) -> Document:
+    document = text.convert(download)
+    document.notes = [f"{reason}, so this is its XML"]
+    return document
+
+
+def _head(entry: Record, view: View) -> str:
+    title = _plain(entry.get("title_detail")) or "(no title)"
+    facts = [_date(entry), " ".join(entry.get("author", "").split())]
+    lines = [f"## {title}", ", ".join(fact for fact in facts if fact)]
+    if view.links:
+        lines.append(entry.get("link", ""))
+        lines += [f"Attached: {address}" for address in _addresses(entry, "enclosure")]
+    return "\n".join(" ".join(line.split()) for line in lines if line)
+
+
+def _date(entry: Record) -> str:
+    for name, label in (("published", ""), ("updated", "updated ")):
+        if name in entry:
+            moment = entry.get(f"{name}_parsed")
+            return label + (time.strftime("%Y-%m-%d %H:%M UTC", moment) if moment else entry[name])
+    return ""
+
+
+def _addresses(record: Record, relation: str) -> list[str]:
+    links = record.get("links", [])
+    return [link["href"] for link in links if link.get("rel") == relation and link.get("href")]
+
+
+def _body(entry: Record, download: Download) -> tuple[str, int]:
+    """The entry's text, and how many characters of it are left out."""
+    versions = [each for each in [entry.get("summary_detail"), *entry.get("content", [])] if each]
+    texts = [_plain(version) for version in versions]
+    summary = next((each for each in texts if each), "")
+    if download.view.whole:
+        return _in_full(versions, texts, entry.get("link") or download.url, download.view), 0
+    length = max(map(len, texts), default=0)
+    if len(summary) > SUMMARY_LENGTH:
+        return summary[:SUMMARY_LENGTH] + "…", length - SUMMARY_LENGTH
+    return summary, length - len(summary)
+
+
+def _in_full(versions: list[Record], texts: list[str], url: str, view: View) -> str:
+    """The summary and the content, unless one only repeats the start of another."""
+    blocks: list[str] = []
+    shown = ""
+    longest_first = sorted(zip(texts, versions, strict=True), key=lambda pair: -len(pair[0]))
+    for plain, version in longest_first:
+        if not blocks or plain.rstrip(".…[] ") not in shown:
+            blocks.insert(0, _markdown(version, url, view) or plain)
+            shown += plain
+    return "\n\n".join(blocks)
+
+
+def _markdown(version: Record, url: str, view: View) -> str:
+    if "html" not in version["type"]:
+        return str(version["value"])
+    try:
+        return extract(version["value"], url, whole=True, links=view.links).markdown
+    except UnreadablePage:
+        return ""
+
+
+def _plain(version: Record | None) -> str:
+    """A title or a text as one line without markup."""
+    if not version:
+        return ""
+    value: str = version["value"]
+    if "html" in version["type"]:
+        tree = LexborHTMLParser(value)
+        tree.strip_tags(["script", "style"])
+        for block in tree.css(_BLOCKS):
+            block.insert_before(" ")
+            block.insert_after(" ")
+        value = tree.text()
+    return " ".join(value.split())

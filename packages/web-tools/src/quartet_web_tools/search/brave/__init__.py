@@ -1,0 +1,1 @@
+"""Brave Search: its requests, its rate limits and its replies."""
