@@ -1,9 +1,10 @@
-"""Checking what a server sent against the specification's own JSON Schema, where we have it."""
+"""Checking what a server sent against the specification's own JSON Schema."""
 
 import functools
 import json
 
 import jsonschema
+import pytest
 
 from tests.support import SHARED_DATA
 
@@ -44,8 +45,11 @@ class Recorder:
             self.methods[message.get("id")] = message["method"]
 
     def check(self, version):
+        """Call this last in a test, since it skips the test where the schemas are missing."""
+        if not SCHEMAS.exists():
+            pytest.skip("needs the specification's schemas")
         assert self.received
-        for message in self.received if SCHEMAS.exists() else ():
+        for message in self.received:
             validator(version, "JSONRPCMessage").validate(message)
             if "method" in message:
                 kind = "ServerRequest" if "id" in message else "ServerNotification"

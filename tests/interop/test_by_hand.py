@@ -34,6 +34,6 @@ async def test_each_server_speaks_each_revision(case, version):
             assert (await client.read_resource(resource["uri"]))["contents"]
         await client.list_resource_templates()
         assert await client.list_prompts()
-    recorder.check(version)
     for unportable in ('"$ref"', '"anyOf"', '"oneOf"', "null"):
         assert unportable not in json.dumps(tools)
+    recorder.check(version)

@@ -7,9 +7,10 @@ import msgspec
 import pytest
 
 from quartet_mcp import Server
-from quartet_mcp.server.arguments import Arguments, BadArguments
+from quartet_mcp.server.arguments import Arguments
 from quartet_mcp.server.handler import read_docstring
-from quartet_mcp.server.schema import portable_schema
+from quartet_mcp.server.schema import input_schema
+from quartet_mcp.wire.errors import BadArguments
 
 
 class Stop(msgspec.Struct):
@@ -63,7 +64,7 @@ class Tree(msgspec.Struct):
 @pytest.mark.parametrize("kind", [Any, list, int | str, tuple[int, str], Tree])
 def test_a_type_that_hosts_cannot_take_fails_at_definition(kind):
     with pytest.raises(TypeError, match="Odd"):
-        portable_schema(msgspec.defstruct("Odd", [("field", kind)]))
+        input_schema(msgspec.defstruct("Odd", [("field", kind)]))
 
 
 @pytest.mark.parametrize(
@@ -112,32 +113,6 @@ def test_errors_name_the_argument(sent, message):
     with pytest.raises(BadArguments) as raised:
         TRIP.parse(sent)
     assert message in str(raised.value)
-
-
-def test_mistakes_in_a_definition_are_named_at_once():
-    server = Server("s", version="1")
-
-    async def described(a: int):
-        """Do it.
-
-        Args:
-            b: Not there.
-        """
-
-    async def plain():
-        pass
-
-    with pytest.raises(TypeError, match="async"):
-        server.tool()(lambda: None)
-    with pytest.raises(TypeError, match="describes no argument: b"):
-        server.tool()(described)
-    with pytest.raises(ValueError, match="simple variables"):
-        server.resource("s://{+path}")(plain)
-    with pytest.raises(TypeError, match=r"plain takes \[\], but would be given \['name'\]"):
-        server.resource("s://{name}")(plain)
-    server.tool()(plain)
-    with pytest.raises(ValueError, match="twice"):
-        server.tool()(plain)
 
 
 def test_a_docstring_with_types_a_list_and_other_sections():

@@ -5,8 +5,7 @@ import asyncio
 import pytest
 
 from quartet_mcp import Context, ToolError
-from quartet_mcp.server.connection import BYTES_PER_SLOT, MAX_IN_FLIGHT
-from quartet_mcp.server.legacy.batch import MAX_BATCH
+from quartet_mcp.server.connection import BYTES_PER_SLOT, MAX_BATCH, MAX_IN_FLIGHT
 from quartet_mcp.wire.errors import UNAVAILABLE
 from quartet_mcp.wire.jsonrpc import MAX_MESSAGE_BYTES, encode
 from quartet_mcp.wire.revisions import CAPABILITIES, SERVER_INFO, VERSION, VERSION_KEY
@@ -33,7 +32,9 @@ async def test_a_bad_envelope_gets_an_error_and_the_next_line_is_served(
     peer, line, code, request_id
 ):
     reply = await peer.ask(line)
-    assert (reply["error"]["code"], reply["id"]) == (code, request_id)
+    assert reply["error"]["code"] == code
+    assert reply.get("id") == request_id
+    assert None not in reply.values()  # "id": null fails the schemas
     assert await peer.ask(b'{"jsonrpc":"2.0","id":0,"method":"ping"}') == {
         "jsonrpc": "2.0",
         "id": 0,
@@ -172,7 +173,8 @@ async def test_batches_in_the_one_revision_that_has_them(peer):
     await peer.ask(initialize("2025-03-26"))
     notice = {"jsonrpc": "2.0", "method": "notifications/initialized"}
     replies = await peer.ask([old("ping", id=1), notice, old("nothing", id=2), [old("ping")]])
-    assert {reply["id"]: "result" in reply for reply in replies} == {1: True, 2: False, None: False}
+    succeeded = {reply.get("id"): "result" in reply for reply in replies}
+    assert succeeded == {1: True, 2: False, None: False}
     peer.send([notice])
     assert (await peer.ask(old("ping", id=3)))["id"] == 3
 

@@ -13,22 +13,18 @@ from quartet_mcp.server.listing import PAGE_SIZE
 from quartet_mcp.server.subscriptions import MAX_WATCHED_URIS
 from quartet_mcp.wire.revisions import VERSION
 from tests.shared.wire import VERSIONS, text_of
-from tests.spec import Recorder
 
 
 @pytest.fixture(params=VERSIONS)
 async def client(server, request):
-    """All that the server sends to it is checked against that revision's schema."""
-    notices, recorder = asyncio.Queue(), Recorder()
+    notices = asyncio.Queue()
     async with Client(
         InProcess(server),
         request.param,
         on_notification=lambda method, params: notices.put_nowait((method, params.get("uri"))),
-        on_wire=recorder,
     ) as client:
         client.notices = notices
         yield client
-    recorder.check(request.param)
 
 
 async def test_tool_definitions_hold_only_what_the_revision_has(client):

@@ -13,10 +13,10 @@ import pytest
 from quartet_mcp import ProtocolError, expand_uri
 from quartet_mcp.http.app import App
 from quartet_mcp.server import signing
-from quartet_mcp.server.arguments import BadArguments
 from quartet_mcp.settings import Serving
 from quartet_mcp.wire import headers
 from quartet_mcp.wire.content import to_json
+from quartet_mcp.wire.errors import BadArguments
 from quartet_mcp.wire.jsonrpc import encode
 from quartet_mcp.wire.lines import LineSplitter
 from quartet_mcp.wire.uri_template import UriTemplate

@@ -14,8 +14,8 @@ from starlette.routing import Mount
 
 from quartet_mcp.client import Client
 from quartet_mcp.http.app import App
+from quartet_mcp.http.deadlines import MAX_HEADER_BYTES
 from quartet_mcp.http.link import Http
-from quartet_mcp.http.serve import MAX_HEADER_BYTES
 from quartet_mcp.server.connection import MAX_IN_FLIGHT
 from quartet_mcp.settings import Serving
 from quartet_mcp.wire.jsonrpc import MAX_MESSAGE_BYTES, encode

@@ -8,7 +8,7 @@ from quartet_mcp import ProtocolError
 from quartet_mcp.client import Client
 from quartet_mcp.links import InProcess
 from quartet_mcp.server import signing
-from quartet_mcp.server.legacy import session
+from quartet_mcp.server.legacy import asking
 from quartet_mcp.server.request_state import SECONDS_TO_ANSWER
 from tests.shared import lab
 from tests.shared.wire import (
@@ -23,17 +23,14 @@ from tests.shared.wire import (
     old,
     text_of,
 )
-from tests.spec import Recorder
 
 ERASE = {"name": "erase", "arguments": {"what": "all"}}
 in_asking_revisions = pytest.mark.parametrize("version", VERSIONS[:3])
 
 
 async def call_with_answers(server, version, tool, arguments, user):
-    recorder = Recorder()
-    async with Client(InProcess(server), version, on_question=user, on_wire=recorder) as client:
+    async with Client(InProcess(server), version, on_question=user) as client:
         result = await client.call_tool(tool, arguments)
-    recorder.check(version)
     return text_of(result)
 
 
@@ -136,7 +133,7 @@ async def test_an_old_client_that_cancels_has_the_question_withdrawn(peer):
 
 @pytest.mark.parametrize("ending", ["error", "silence", "leaving"])
 async def test_an_old_client_that_never_answers_erases_nothing(server, peer, ending, monkeypatch):
-    monkeypatch.setattr(session, "SECONDS_TO_ANSWER", 0.05 if ending == "silence" else 60)
+    monkeypatch.setattr(asking, "SECONDS_TO_ANSWER", 0.05 if ending == "silence" else 60)
     await peer.ask(initialize(capabilities=CAN_ASK))
     question = await peer.ask(old("tools/call", ERASE))
     if ending == "error":

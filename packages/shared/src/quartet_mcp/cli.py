@@ -1,12 +1,9 @@
 """A server's command line: flags, subcommands, and the choice of transport."""
 
 import argparse
-import asyncio
 import functools
-import inspect
 import sys
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -14,7 +11,7 @@ import msgspec
 from quartet_mcp import settings
 from quartet_mcp.logs import log_to_stderr
 from quartet_mcp.server import stdio
-from quartet_mcp.server.handler import Function, read_docstring
+from quartet_mcp.server.handler import Function
 from quartet_mcp.server.registry import Errors, Server
 from quartet_mcp.settings import BadSetting, Option, Serving
 
@@ -45,9 +42,13 @@ def main(
         own, serving = settings.read(own_settings, name, given), settings.read(Serving, name, given)
         log_to_stderr(serving.log_level)
         if command := given.get("command"):
-            _run_command(command, own, given)
+            from quartet_mcp import subcommands
+
+            subcommands.run(command, own, given)
         else:
-            _serve(create_server(own), serving)
+            server = create_server(own)
+            expected_errors += server.expected_errors  # for a failure in `on_start`
+            _serve(server, serving)
     except BadSetting as error:
         parser.exit(2, f"{name}: {error}\n")
     except expected_errors as error:
@@ -66,19 +67,12 @@ def _serve(server: Server, serving: Serving) -> None:
     serve.serve(server, serving)
 
 
-def _run_command(command: Function, own: msgspec.Struct, given: Mapping[str, Any]) -> None:
-    arguments = {each.name: given[each.name] for each in _parameters(command) if each.name in given}
-
-    async def run() -> None:
-        await command(own, **arguments)
-
-    asyncio.run(run())
-
-
 def _parser(
     name: str, version: str, own: list[Option], commands: Mapping[str, Function]
 ) -> argparse.ArgumentParser:
     common = settings.options(Serving, name)
+    if taken := {option.name for option in own} & {"help", "version", *Serving.__struct_fields__}:
+        raise TypeError(f"Every server has the setting {min(taken)}. Give yours another name.")
     parser = _Parser(
         prog=name,
         description="An MCP server. A host launches it and talks to it on stdin and stdout.",
@@ -87,14 +81,10 @@ def _parser(
     parser.add_argument("--version", action="version", version=f"{name} {version}")
     _add_flags(parser, [*own, *common])
     if commands:
-        subcommands = parser.add_subparsers(title="commands", metavar="COMMAND")
-        for word, command in commands.items():
-            summary, notes = read_docstring(command)
-            subparser = subcommands.add_parser(word, help=summary, description=summary)
-            subparser.set_defaults(command=command)
+        from quartet_mcp import subcommands
+
+        for subparser in subcommands.add(parser, commands):
             _add_flags(subparser, own)
-            for parameter in _parameters(command):
-                _add_parameter(subparser, parameter, notes.get(parameter.name))
     return parser
 
 
@@ -103,7 +93,9 @@ def _add_flags(parser: argparse.ArgumentParser, options: list[Option]) -> None:
         if option.flag is None:
             continue
         text = option.help.replace("%", "%%")
-        if option.type is bool:
+        if option.type is bool and option.default:
+            parser.add_argument(option.flag, action=argparse.BooleanOptionalAction, help=text)
+        elif option.type is bool:
             parser.add_argument(option.flag, action="store_true", help=text)
         elif option.repeats:
             text += " May be repeated."
@@ -111,23 +103,6 @@ def _add_flags(parser: argparse.ArgumentParser, options: list[Option]) -> None:
         else:
             text += f" Default: {option.default}".replace("%", "%%") if option.default else ""
             parser.add_argument(option.flag, metavar=option.metavar, help=text)
-
-
-def _parameters(command: Function) -> list[inspect.Parameter]:
-    return list(inspect.signature(command).parameters.values())[1:]
-
-
-def _add_parameter(
-    parser: argparse.ArgumentParser, parameter: inspect.Parameter, text: str | None
-) -> None:
-    is_required = parameter.default is parameter.empty
-    name = parameter.name if is_required else "--" + parameter.name.replace("_", "-")
-    if parameter.annotation is bool:
-        parser.add_argument(name, action="store_true", help=text)
-    elif parameter.annotation is Path:
-        parser.add_argument(name, type=lambda path: Path(path).expanduser(), help=text)
-    else:
-        parser.add_argument(name, type=parameter.annotation, help=text)
 
 
 def _about_the_environment(options: list[Option]) -> str:

@@ -3,12 +3,11 @@
 import atexit
 import contextlib
 import logging
-import os
 import queue
 import threading
 
-# Logged text may come from a client or a web page, and must not steer the user's terminal.
-_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if code != 10}
+from quartet_mcp.wire import streams
+
 _MAX_WAITING = 1000
 _MAX_CHARACTERS = 20_000
 
@@ -22,7 +21,10 @@ class _StderrHandler(logging.Handler):
         atexit.register(self._finish)
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._offer(self.format(record)[:_MAX_CHARACTERS].translate(_CONTROLS) + "\n")
+        from quartet_mcp.kit.text import escape_controls  # most launches log nothing
+
+        # Logged text may come from a client or a web page, and must not control the terminal.
+        self._offer(escape_controls(self.format(record)[:_MAX_CHARACTERS]) + "\n")
 
     def _offer(self, line: str | None) -> None:
         with contextlib.suppress(queue.Full):
@@ -32,7 +34,9 @@ class _StderrHandler(logging.Handler):
         # Not through sys.stderr: its lock, if held by this thread, would block the exit.
         with contextlib.suppress(OSError):
             while line := self._waiting.get():
-                os.write(2, line.encode("utf-8", "backslashreplace"))
+                unwritten = line.encode("utf-8", "backslashreplace")
+                while unwritten:
+                    unwritten = unwritten[streams.write(2, unwritten) :]
 
     def _finish(self) -> None:
         self._offer(None)

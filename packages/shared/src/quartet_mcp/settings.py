@@ -14,6 +14,8 @@ from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 
+from quartet_mcp.server import declared_types
+
 S = TypeVar("S", bound=msgspec.Struct)
 
 
@@ -42,6 +44,7 @@ class Option(msgspec.Struct, frozen=True):
     type: Any
     """The type of one value."""
     default: Any
+    required: bool
     repeats: bool
     secret: bool
 
@@ -67,6 +70,14 @@ class Serving(msgspec.Struct, frozen=True):
     oauth_subject: Annotated[
         tuple[str, ...], Flag("Admit only tokens of this subject.", "SUBJECT")
     ] = ()
+    oauth_audience: Annotated[
+        str | None, Flag("The audience that tokens name, if it is not the public URL.", "AUDIENCE")
+    ] = None
+    rate_limit: Annotated[
+        int,
+        msgspec.Meta(ge=0),
+        Flag("Tool calls a minute for each HTTP caller. 0 is no limit.", "CALLS"),
+    ] = 6000
     token: Annotated[
         str | None, Secret("QUARTET_TOKEN", "A bearer token that HTTP clients must send.")
     ] = None
@@ -77,6 +88,9 @@ class Serving(msgspec.Struct, frozen=True):
 
 def options(settings: type[msgspec.Struct], command: str) -> list[Option]:
     prefix = re.sub(r"\W", "_", command).upper()
+    if not issubclass(settings, msgspec.Struct):
+        raise TypeError(f"Declare the settings as `class {settings.__name__}(msgspec.Struct)`")
+    declared_types.of(settings)  # msgspec's own error for an unknown type names no field
     return [_option(field, prefix) for field in msgspec.structs.fields(settings)]
 
 
@@ -88,18 +102,27 @@ def read(settings: type[S], command: str, flags: Mapping[str, Any]) -> S:
             values[option.name] = _parse(option, flags[option.name], option.flag)
         elif text := os.environ.get(option.variable, "").strip():
             values[option.name] = _parse(option, _split(option, text), option.variable)
+        elif option.required:
+            ways = " or ".join(filter(None, [option.flag, option.variable]))
+            raise BadSetting(f"{ways} is required. {option.help}".strip())
     try:
         return settings(**values)
     except ValueError as error:  # from a Struct's own __post_init__
         raise BadSetting(str(error)) from None
 
 
+def single_type(hint: Any) -> Any:
+    """`Path` from `Path`, `Path | None` or `tuple[Path, ...]`."""
+    if typing.get_origin(hint) in (tuple, list, types.UnionType, typing.Union):
+        return next(each for each in typing.get_args(hint) if each is not type(None))
+    return hint
+
+
 def _option(field: msgspec.structs.FieldInfo, prefix: str) -> Option:
-    kind, *notes = typing.get_args(field.type)
-    declared = next(note for note in notes if isinstance(note, Flag | Secret))
-    repeats = typing.get_origin(kind) is tuple
-    if repeats or typing.get_origin(kind) in (types.UnionType, typing.Union):
-        kind = typing.get_args(kind)[0]
+    is_annotated = typing.get_origin(field.type) is Annotated
+    hint, *notes = typing.get_args(field.type) if is_annotated else [field.type]
+    declared = next((note for note in notes if isinstance(note, Flag | Secret)), Flag(""))
+    kind = single_type(hint)
     if limits := [note for note in notes if isinstance(note, msgspec.Meta)]:
         kind = Annotated[kind, *limits]
     if isinstance(declared, Secret):
@@ -107,9 +130,17 @@ def _option(field: msgspec.structs.FieldInfo, prefix: str) -> Option:
     else:
         flag = "--" + field.name.replace("_", "-")
         variable, metavar = f"{prefix}_{field.name.upper()}", declared.metavar
-    secret = flag is None
     return Option(
-        field.name, flag, variable, declared.help, metavar, kind, field.default, repeats, secret
+        name=field.name,
+        flag=flag,
+        variable=variable,
+        help=declared.help,
+        metavar=metavar,
+        type=kind,
+        default=None if field.default is msgspec.NODEFAULT else field.default,
+        required=field.required,
+        repeats=typing.get_origin(hint) in (tuple, list),
+        secret=flag is None,
     )
 
 

@@ -2,13 +2,16 @@
 
 import asyncio
 import contextlib
+import math
 from collections.abc import AsyncIterator
 from typing import Any
 
-from quartet_mcp.http.auth import METADATA_PATH, Access, Gate
-from quartet_mcp.http.exchange import Event, Exchange, Outbox, Receive, Refusal, Transmit
+from quartet_mcp.http.auth import METADATA_PATH, Access, Authenticator
+from quartet_mcp.http.exchange import Exchange, Receive, Refusal, Scope, Send
 from quartet_mcp.http.legacy_sessions import Sessions, is_legacy
 from quartet_mcp.http.origins import OriginGuard
+from quartet_mcp.http.outbox import Outboxes
+from quartet_mcp.http.rate_limit import RateLimit
 from quartet_mcp.server import dispatch
 from quartet_mcp.server.connection import BYTES_PER_SLOT, MAX_IN_FLIGHT, Connection
 from quartet_mcp.server.registry import Server
@@ -30,6 +33,7 @@ _STATUS_OF_ERROR = {
     errors.MISSING_CAPABILITY: 400,
     errors.UNSUPPORTED_VERSION: 400,
     errors.METHOD_NOT_FOUND: 404,
+    errors.UNAVAILABLE: 503,
 }
 
 
@@ -44,8 +48,10 @@ class App:
             server.signing_key = serving.signing_key.encode()
         self._server = server
         self._origins = OriginGuard(serving)
-        self._gate = Gate(server, serving)
-        self._sessions = Sessions(server)
+        self._authenticator = Authenticator(server, serving)
+        self._rate_limit = RateLimit(serving.rate_limit)
+        self._outboxes = Outboxes()
+        self._sessions = Sessions(server, self._outboxes)
         self._connections: set[Connection] = set()
         self._room = MAX_IN_FLIGHT * BYTES_PER_SLOT
 
@@ -62,19 +68,27 @@ class App:
         closing = [connection.close(grace) for connection in self._connections]
         await asyncio.gather(self._sessions.close(grace), *closing)
 
-    async def __call__(self, scope: Event, receive: Receive, transmit: Transmit) -> None:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            await receive()
-            async with self.running():
-                await transmit({"type": "lifespan.startup.complete"})
-                await receive()
-            await transmit({"type": "lifespan.shutdown.complete"})
+            await self._lifespan(receive, send)
         elif scope["type"] == "http":
-            exchange = Exchange(scope, receive, transmit)
+            exchange = Exchange(scope, receive, send)
             try:
                 await self._route(exchange)
             except Refusal as refusal:
                 await exchange.refuse(refusal)
+
+    async def _lifespan(self, receive: Receive, send: Send) -> None:
+        await receive()
+        async with contextlib.AsyncExitStack() as stack:
+            try:
+                await stack.enter_async_context(self.running())
+            except Exception as error:  # if we only raised, the web server would serve anyway
+                await send({"type": "lifespan.startup.failed", "message": str(error)})
+                raise
+            await send({"type": "lifespan.startup.complete"})
+            await receive()
+        await send({"type": "lifespan.shutdown.complete"})
 
     async def _route(self, exchange: Exchange) -> None:
         if exchange.path == HEALTH_PATH:  # load balancers send any Host, and no token
@@ -83,9 +97,9 @@ class App:
         if exchange.method == "OPTIONS":
             await exchange.respond(200)
         elif exchange.path.startswith(METADATA_PATH):
-            await exchange.respond(200, encode(self._gate.metadata()))
+            await exchange.respond(200, encode(self._authenticator.metadata()))
         elif exchange.path.rstrip("/") == ENDPOINT:
-            await self._within_limits(exchange, await self._gate.admit(exchange))
+            await self._within_limits(exchange, await self._authenticator.admit(exchange))
         else:
             raise Refusal(404, f"The MCP endpoint is {ENDPOINT}")
 
@@ -101,7 +115,7 @@ class App:
             taken += size
 
         try:
-            take(0 if exchange.method == "DELETE" else BYTES_PER_SLOT)  # it makes room
+            take(0 if exchange.method == "DELETE" else BYTES_PER_SLOT)  # DELETE frees room
             if exchange.method == "POST":
                 await self._post(exchange, await exchange.read_body(take), access)
             elif exchange.method == "GET" and SESSION_HEADER in exchange.headers:
@@ -117,15 +131,17 @@ class App:
         media_type = exchange.headers.get("content-type", "").partition(";")[0]
         if media_type.strip().lower() != "application/json":
             raise Refusal(415, "Content-Type must be application/json")
-        value = None
         try:
             value = jsonrpc.decode(body)
-            self._gate.require_scope(access, value)
+            exchange.request_id = jsonrpc.readable_id(value)
+            tool_names = _tools_called(value)
+            self._authenticator.require_scope(access, tool_names)
+            self._rate_limit.take(access.subject, len(tool_names))
             if is_legacy(exchange.headers, value):
                 return await self._sessions.post(exchange, value, len(body), access.subject)
             self._check_headers(exchange, value)
         except ProtocolError as error:
-            return await exchange.respond(400, encode(failure(jsonrpc.readable_id(value), error)))
+            return await exchange.respond(400, encode(failure(exchange.request_id, error)))
         await self._serve(exchange, value, access)
 
     def _check_headers(self, exchange: Exchange, value: Any) -> None:
@@ -140,14 +156,23 @@ class App:
 
     async def _serve(self, exchange: Exchange, value: Any, access: Access) -> None:
         is_subscription = value.get("method") == "subscriptions/listen"
-        outbox = Outbox(access.expires) if is_subscription else Outbox()
         connection = Connection(self._server, lambda _: None, access.subject)
-        pending = connection.accept(value, outbox.put, size=0)
-        if pending is None:
-            return await exchange.respond(202)
-        self._connections.add(connection)
-        try:
-            await exchange.relay(outbox, _STATUS_OF_ERROR)
-        finally:
-            self._connections.remove(connection)
-            connection.cancel(value["id"])  # if it is still running, the client has hung up
+        with self._outboxes.open(access.expires if is_subscription else math.inf) as outbox:
+            if connection.accept(value, outbox.put, size=0) is None:  # a notification
+                return await exchange.respond(202)
+            self._connections.add(connection)
+            try:
+                await exchange.relay(outbox, _STATUS_OF_ERROR)
+            finally:
+                self._connections.remove(connection)
+                connection.cancel(value["id"])  # if it is still running, the client has hung up
+
+
+def _tools_called(value: Any) -> list[str]:
+    """The name in each `tools/call` of a message or a batch."""
+    names = []
+    for message in value if isinstance(value, list) else [value]:
+        match message:
+            case {"method": "tools/call", "params": {"name": str(name)}}:
+                names.append(name)
+    return names

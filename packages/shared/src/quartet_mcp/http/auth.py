@@ -5,7 +5,7 @@ We are only a resource server. Issuing tokens is the issuer's job, and none is e
 
 import hmac
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import jwt
@@ -20,7 +20,10 @@ from quartet_mcp.wire.jsonrpc import Json
 READ, WRITE = "mcp:read", "mcp:write"
 METADATA_PATH = "/.well-known/oauth-protected-resource"
 MIN_TOKEN_LENGTH = 16
-HOW_TO_AUTHENTICATE = "set QUARTET_TOKEN or --oauth-issuer"
+HOW_TO_AUTHENTICATE = (
+    "set QUARTET_TOKEN or --oauth-issuer. "
+    'To make a token: python -c "import secrets; print(secrets.token_urlsafe())"'
+)
 
 
 class Access(NamedTuple):
@@ -32,13 +35,14 @@ class Access(NamedTuple):
 _OWNER = Access(subject="", may_write=True)
 
 
-class Gate:
+class Authenticator:
     def __init__(self, server: Server, serving: Serving) -> None:
         _check_settings(server, serving)
         self._server = server
         self._serving = serving
         self._resource = serving.public_url or ""
-        self._issuer = Issuer(serving.oauth_issuer) if serving.oauth_issuer else None
+        audience = serving.oauth_audience or self._resource
+        self._issuer = Issuer(serving.oauth_issuer, audience) if serving.oauth_issuer else None
 
     def metadata(self) -> Json:
         """RFC 9728: tells a client where to get a token."""
@@ -68,22 +72,20 @@ class Gate:
             return _OWNER
         return self._access(await self._claims(tokens[0]))
 
-    def require_scope(self, access: Access, value: Any) -> None:
+    def require_scope(self, access: Access, tool_names: list[str]) -> None:
         """Calling a tool that is not read-only takes the write scope."""
         if access.may_write:
             return
-        for message in value if isinstance(value, list) else [value]:
-            match message:
-                case {"method": "tools/call", "params": {"name": str(name)}}:
-                    tool = self._server.tools.get(name)
-                    if tool and _writes(tool):
-                        raise self._lacks(f"{READ} {WRITE}")
+        for name in tool_names:
+            tool = self._server.tools.get(name)
+            if tool and _writes(tool):
+                raise self._lacks(f"{READ} {WRITE}")
 
     async def _claims(self, token: str) -> Json:
         reason = "it is not this server's token"
         try:
             if self._issuer:
-                return await self._issuer.verify(token, audience=self._resource)
+                return await self._issuer.verify(token)
         except IssuerDown:
             raise Refusal(503, "The token's issuer cannot be reached") from None
         except jwt.PyJWTError as error:
@@ -125,20 +127,34 @@ def _writes(tool: Offer) -> bool:
 
 
 def _check_settings(server: Server, serving: Serving) -> None:
-    if serving.token and (len(serving.token) < MIN_TOKEN_LENGTH or " " in serving.token):
-        raise BadSetting(f"QUARTET_TOKEN needs {MIN_TOKEN_LENGTH} characters or more, and no space")
     if serving.oauth_issuer:
-        if serving.token:  # one left in the shell would pass by every subject and scope check
-            raise BadSetting("Use QUARTET_TOKEN or --oauth-issuer, not both")
-        if not is_secure(serving.oauth_issuer):
-            raise BadSetting("--oauth-issuer must be an https URL")
-        if not serving.public_url:
-            raise BadSetting("OAuth needs --public-url, which tokens must name as their audience")
-        if server.personal and not serving.oauth_subject:
-            raise BadSetting("This server holds one person's data: name them with --oauth-subject")
-    elif serving.oauth_subject:
-        raise BadSetting("--oauth-subject needs --oauth-issuer")
-    elif serving.public_url and not serving.token:
+        _check_oauth(server, serving, serving.oauth_issuer)
+    elif serving.oauth_subject or serving.oauth_audience:
+        raise BadSetting("--oauth-subject and --oauth-audience need --oauth-issuer")
+    elif not serving.token:
+        _check_open_access(server, serving)
+    elif len(serving.token) < MIN_TOKEN_LENGTH or " " in serving.token:
+        raise BadSetting(f"QUARTET_TOKEN needs {MIN_TOKEN_LENGTH} characters or more, and no space")
+
+
+def _check_oauth(server: Server, serving: Serving, issuer: str) -> None:
+    if serving.token:  # one left in the shell would bypass every subject and scope check
+        raise BadSetting("Use QUARTET_TOKEN or --oauth-issuer, not both")
+    if not is_secure(issuer):
+        raise BadSetting("--oauth-issuer must be an https URL")
+    if not serving.public_url:
+        raise BadSetting("OAuth needs --public-url, which tokens must name as their audience")
+    if server.personal and not serving.oauth_subject:
+        raise BadSetting("This server holds private data: say who may call with --oauth-subject")
+
+
+def _check_open_access(server: Server, serving: Serving) -> None:
+    if server.personal:
+        raise BadSetting(
+            "This server holds private data, and any account on this machine can reach its port. "
+            f"To serve it over HTTP, {HOW_TO_AUTHENTICATE}"
+        )
+    if serving.public_url:
         _, host, _ = require_origin(serving.public_url, "--public-url")
         if not is_loopback(host):
             raise BadSetting(f"To serve {serving.public_url}, {HOW_TO_AUTHENTICATE}")

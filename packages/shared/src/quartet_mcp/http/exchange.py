@@ -1,23 +1,33 @@
-"""One HTTP request and its response, over ASGI: plain JSON, or a stream of server-sent events."""
+"""One HTTP request and its response, over ASGI: plain JSON, or a stream of server-sent events.
+
+The handler runs in another task and puts its messages in an outbox. `relay` writes them out:
+- If the reply comes first, the response is plain JSON, and an error can choose its status.
+- If progress or a question comes first, or nothing comes for a while, the response becomes a
+  stream with status 200. It ends after the reply.
+So the status line is held back until one of those happens.
+
+Large bodies are written in pieces. The web server then waits for a slow client between two pieces,
+and the message counts as unread until its last piece is out.
+"""
 
 import asyncio
 import contextlib
-import math
-import time
-from collections import deque
 from collections.abc import Awaitable, Callable, Mapping, MutableMapping
 from typing import Any
 
-from quartet_mcp.wire.errors import INVALID_REQUEST, UNAVAILABLE, ProtocolError
-from quartet_mcp.wire.jsonrpc import MAX_MESSAGE_BYTES, encode, failure
+from quartet_mcp.http.outbox import Outbox
+from quartet_mcp.wire.errors import INVALID_REQUEST, RATE_LIMITED, UNAVAILABLE, ProtocolError
+from quartet_mcp.wire.jsonrpc import MAX_MESSAGE_BYTES, RequestId, encode, failure
 
+Scope = MutableMapping[str, Any]
 Event = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Event]]
-Transmit = Callable[[Event], Awaitable[None]]
+Send = Callable[[Event], Awaitable[None]]
 
 SECONDS_TO_SEND_BODY = 30
 SECONDS_BETWEEN_KEEP_ALIVES = 15  # proxies drop a connection that is silent for a minute
-MAX_UNREAD_NOTIFICATIONS = 1000
+_PIECE_BYTES = 128 * 2**10
+_CODE_OF_STATUS = {429: RATE_LIMITED, 503: UNAVAILABLE}
 
 _STREAM_HEADERS = {
     "content-type": "text/event-stream",
@@ -35,55 +45,20 @@ class Refusal(Exception):
         self.headers = headers or {}
 
 
-class Outbox:
-    """Messages on their way into one response."""
-
-    def __init__(self, expires: float = math.inf) -> None:
-        """A subscription `expires` with the token that opened it."""
-        self._expires = expires
-        self.has_asked = False
-        self.messages: deque[bytes] = deque()
-        self.has_streamed = False
-        """Something other than the reply has come, so plain JSON will not do."""
-        self.error_code: int | None = None
-        self.is_closed = False
-        self.changed = asyncio.Event()
-
-    def put(self, message: Any) -> None:
-        if time.time() > self._expires:
-            return self.close()
-        if "method" in message and "id" in message:
-            if self.is_closed:
-                raise ProtocolError(UNAVAILABLE, "The client has gone, so it cannot be asked")
-            self.has_asked = True
-        elif "method" in message and len(self.messages) >= MAX_UNREAD_NOTIFICATIONS:
-            return  # the client has stopped reading
-        self.messages.append(encode(message))
-        if "method" in message:
-            self.has_streamed = True
-        else:  # the reply, which is the last word
-            self.error_code = message["error"]["code"] if "error" in message else None
-            self.is_closed = True
-        self.changed.set()
-
-    def close(self, *_: object) -> None:
-        self.is_closed = True
-        self.changed.set()
-
-
 class Exchange:
-    def __init__(self, scope: Event, receive: Receive, transmit: Transmit) -> None:
+    def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self.method: str = scope["method"]
         self.path: str = scope["path"].removeprefix(scope.get("root_path", ""))
         self.client_address: str = (scope.get("client") or [""])[0]
         self.headers: dict[str, str] = {}
         for raw_name, raw_value in scope["headers"]:
             name, value = raw_name.decode("latin-1"), raw_value.decode("latin-1").strip(" \t")
-            # A repeated header is a list. Picking one could disagree with a proxy's pick.
+            # A repeated header is a list. If we picked one value, a proxy might pick another.
             self.headers[name] = f"{self.headers[name]}, {value}" if name in self.headers else value
+        self.request_id: RequestId | None = None  # once the body has been read
         self.response_headers: dict[str, str] = {}
         self._receive = receive
-        self._transmit = transmit
+        self._send = send
 
     async def read_body(self, on_chunk: Callable[[int], None]) -> bytes:
         too_large = f"A message may be {MAX_MESSAGE_BYTES} bytes at most"
@@ -108,16 +83,13 @@ class Exchange:
 
     async def refuse(self, refusal: Refusal) -> None:
         self.response_headers |= refusal.headers
-        error = ProtocolError(
-            UNAVAILABLE if refusal.status == 503 else INVALID_REQUEST, str(refusal)
-        )
-        await self.respond(refusal.status, encode(failure(None, error)))
+        error = ProtocolError(_CODE_OF_STATUS.get(refusal.status, INVALID_REQUEST), str(refusal))
+        # Without an id, a client takes a 404 as the end of its session and not as a reply.
+        request_id = self.request_id if refusal.status == 429 else None
+        await self.respond(refusal.status, encode(failure(request_id, error)))
 
     async def relay(self, outbox: Outbox, statuses: Mapping[int, int]) -> None:
-        """Send what enters the outbox until it closes or the client leaves.
-
-        The status line is held back for as long as possible, since some errors change it.
-        """
+        """Send what enters the outbox until it closes or the client leaves."""
         await asyncio.sleep(0)  # most replies are ready after one turn of the event loop
         if outbox.is_closed:
             return await self._send_outbox(outbox, statuses)
@@ -130,13 +102,19 @@ class Exchange:
             watcher.cancel()
 
     async def _send_outbox(self, outbox: Outbox, statuses: Mapping[int, int]) -> None:
-        if outbox.is_closed and not outbox.has_streamed:
-            status = statuses.get(outbox.error_code or 0, 200) if outbox.messages else 202
-            return await self.respond(status, b"".join(outbox.messages))
+        if outbox.has_streamed or not outbox.is_closed:
+            await self._stream(outbox)
+        elif outbox.messages:
+            await self.respond(statuses.get(outbox.error_code or 0, 200), outbox.messages[0])
+        else:  # the request was cancelled
+            await self.respond(202)
+
+    async def _stream(self, outbox: Outbox) -> None:
         await self._start(200, _STREAM_HEADERS)
         while outbox.messages or not outbox.is_closed:
             if outbox.messages:
-                await self._write(b"event: message\ndata: %s\n\n" % outbox.messages.popleft())
+                await self._write(b"event: message\ndata: %s\n\n" % outbox.messages[0])
+                outbox.mark_read()
             elif not await _next_change(outbox):
                 await self._write(b": keep-alive\n\n")
         await self._write(b"", more=False)
@@ -149,10 +127,13 @@ class Exchange:
     async def _start(self, status: int, headers: dict[str, str]) -> None:
         pairs = (self.response_headers | headers).items()
         encoded = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in pairs]
-        await self._transmit({"type": "http.response.start", "status": status, "headers": encoded})
+        await self._send({"type": "http.response.start", "status": status, "headers": encoded})
 
     async def _write(self, body: bytes, more: bool = True) -> None:
-        await self._transmit({"type": "http.response.body", "body": body, "more_body": more})
+        for start in range(0, max(len(body), 1), _PIECE_BYTES):
+            end = start + _PIECE_BYTES
+            piece = {"body": body[start:end], "more_body": more or end < len(body)}
+            await self._send({"type": "http.response.body", **piece})
 
 
 async def _next_change(outbox: Outbox) -> bool:

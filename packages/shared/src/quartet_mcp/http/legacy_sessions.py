@@ -1,6 +1,6 @@
 """HTTP sessions, which only the handshake revisions have.
 
-A session's id is its handshake, signed, so any replica can take the session up. Only calls in
+A session's id is its handshake, signed, so any replica can resume the session. Only calls in
 flight and subscriptions live in one process, and a proxy that routes by the id keeps them there.
 """
 
@@ -8,7 +8,8 @@ import asyncio
 import os
 from typing import Any
 
-from quartet_mcp.http.exchange import Exchange, Outbox, Refusal
+from quartet_mcp.http.exchange import Exchange, Refusal
+from quartet_mcp.http.outbox import Outbox, Outboxes
 from quartet_mcp.server import signing
 from quartet_mcp.server.connection import Connection
 from quartet_mcp.server.registry import Server
@@ -16,7 +17,7 @@ from quartet_mcp.wire.headers import SESSION_HEADER
 from quartet_mcp.wire.jsonrpc import Json, encode, readable_id
 from quartet_mcp.wire.revisions import HANDSHAKE_VERSIONS, is_stateless
 
-SESSION_SECONDS = 30 * 24 * 3600  # how long an id can be taken up
+SESSION_SECONDS = 30 * 24 * 3600  # how long an id is good for
 MAX_IDLE_SESSIONS = 1000
 _MAX_ENDED_SESSIONS = 10_000
 _MAX_EXTENSION_BYTES = 2000  # proxies refuse large headers; nginx, by default, from 4 kB
@@ -61,7 +62,8 @@ class _Live:
 
 
 class Sessions:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, outboxes: Outboxes) -> None:
+        self._outboxes = outboxes
         self._server = server
         self._live: dict[str, _Live] = {}  # least recently used first
         self._ended: dict[str, None] = {}
@@ -69,18 +71,18 @@ class Sessions:
     async def post(self, exchange: Exchange, value: Any, size: int, caller: str) -> None:
         is_opening = isinstance(value, dict) and value.get("method") == "initialize"
         live = _Live(self._server, caller) if is_opening else self._find(exchange, caller)
-        outbox = Outbox()
-        pending = live.connection.accept(value, outbox.put, size)
-        if live.stream is None:  # then nobody would hear, and the server need not watch
-            live.connection.session.stop_announcing()
-        if pending is None:  # a notification, an answer or a bad envelope
-            return await exchange.respond(400 if outbox.messages else 202, *outbox.messages)
-        pending.add_done_callback(outbox.close)  # a cancelled request ends with no reply
-        if is_opening:
-            await pending
-            if live.connection.session.version:
-                exchange.response_headers[SESSION_HEADER] = self._issue_id(live, caller)
-        await exchange.relay(outbox, statuses={})  # even "not found": 404 means "start again"
+        with self._outboxes.open() as outbox:
+            pending = live.connection.accept(value, outbox.put, size)
+            if live.stream is None:  # then nobody would hear, and the server need not watch
+                live.connection.session.stop_announcing()
+            if pending is None:  # a notification, an answer or a bad envelope
+                return await exchange.respond(400 if outbox.messages else 202, *outbox.messages)
+            pending.add_done_callback(outbox.close)  # a cancelled request ends with no reply
+            if is_opening:
+                await pending
+                if live.connection.session.version:
+                    exchange.response_headers[SESSION_HEADER] = self._issue_id(live, caller)
+            await exchange.relay(outbox, statuses={})  # even "not found": 404 means "start again"
         if not pending.done():
             # A dropped connection is no cancellation here, but a question is not left waiting.
             if outbox.has_asked:
@@ -91,15 +93,16 @@ class Sessions:
         live = self._find(exchange, caller)
         if live.stream:
             live.stream.close()  # a message goes out on one stream only, the newest
-        stream = live.stream = Outbox(expires)
-        stream.has_streamed = True
-        live.connection.session.start_announcing()
-        try:
-            await exchange.relay(stream, statuses={})
-        finally:
-            if live.stream is stream:
-                live.stream = None
-                live.connection.session.stop_announcing()
+        with self._outboxes.open(expires) as stream:
+            live.stream = stream
+            stream.has_streamed = True
+            live.connection.session.start_announcing()
+            try:
+                await exchange.relay(stream, statuses={})
+            finally:
+                if live.stream is stream:
+                    live.stream = None
+                    live.connection.session.stop_announcing()
 
     async def end(self, exchange: Exchange, caller: str) -> None:
         live = self._find(exchange, caller)
@@ -126,12 +129,12 @@ class Sessions:
             raise Refusal(400, "Send initialize first, and then its Mcp-Session-Id header")
         live = self._live.get(session_id)
         if live is None or live.caller != caller:
-            live = self._take_up(session_id, caller)
+            live = self._resume(session_id, caller)
         self._live.pop(session_id, None)
         self._live[session_id] = live
         return live
 
-    def _take_up(self, session_id: str, caller: str) -> _Live:
+    def _resume(self, session_id: str, caller: str) -> _Live:
         if session_id in self._ended:
             raise Refusal(404, "This session has ended")
         try:

@@ -1,7 +1,7 @@
 """Keeping web pages out: checks on `Host` and `Origin`, and CORS for the origins let in.
 
 Any page that the user visits can send requests to localhost, or point its own domain name
-there (DNS rebinding). The first gives itself away in `Origin`, the second in `Host`.
+there (DNS rebinding). The first shows in `Origin`, and the second in `Host`.
 """
 
 import functools

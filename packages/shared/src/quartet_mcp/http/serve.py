@@ -1,6 +1,7 @@
 """`--http`: binding a port and running the app on uvicorn."""
 
 import asyncio
+import contextlib
 import gc
 import os
 import re
@@ -8,19 +9,20 @@ import signal
 import socket
 import sys
 import threading
+import time
 
 import msgspec
 import uvicorn
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from quartet_mcp.http.app import ENDPOINT, App
 from quartet_mcp.http.auth import HOW_TO_AUTHENTICATE
+from quartet_mcp.http.deadlines import BoundedConnection
 from quartet_mcp.http.origins import is_loopback
 from quartet_mcp.server.registry import Server
 from quartet_mcp.settings import BadSetting, Serving
 
 GRACE_AT_SHUTDOWN = 10
-MAX_HEADER_BYTES = 64 * 2**10
+_OPEN_FILES = 10_240  # the most that every macOS allows
 
 
 def parse_address(text: str) -> tuple[str, int]:
@@ -45,48 +47,54 @@ def serve(server: Server, serving: Serving) -> None:
     if is_loopback(host) and not serving.public_url:
         serving = msgspec.structs.replace(serving, public_url=url)
     app = App(server, serving)
-    print(f"{server.name} is listening at {url}", file=sys.stderr, flush=True)
+    _allow_more_open_files()
     # After a clean shutdown uvicorn raises the signal again, which should be a normal exit.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     gc.freeze()  # or each full collection scans every imported module, and stalls all requests
-    _Uvicorn(app).run([listener])
+    _Uvicorn(app, f"{server.name} is listening at {url}").run([listener])
 
 
-class _BoundedHeaders(HttpToolsProtocol):
-    """uvicorn's fast parser would hold headers of any size, before any token is checked."""
+def _allow_more_open_files() -> None:
+    """macOS starts a program with 256, far fewer than the requests that we allow in flight."""
+    if sys.platform != "win32":
+        import resource
 
-    _header_bytes: int | None = 0  # None while a body is being read
-
-    def data_received(self, data: bytes) -> None:
-        if self._header_bytes is not None:
-            self._header_bytes += len(data)
-        super().data_received(data)
-        if (self._header_bytes or 0) > MAX_HEADER_BYTES:
-            self.send_400_response("The request's headers are too large.")
-
-    def on_headers_complete(self) -> None:
-        self._header_bytes = None
-        super().on_headers_complete()
-
-    def on_message_complete(self) -> None:
-        self._header_bytes = 0
-        super().on_message_complete()
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 class _Uvicorn(uvicorn.Server):
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, announcement: str) -> None:
         config = uvicorn.Config(
             app,
             log_config=None,
             access_log=False,
             server_header=False,
-            http=_BoundedHeaders,
+            http=BoundedConnection,
+            lifespan="off",  # we run it, so that a failure to start reaches the command line
             ws="none",
             timeout_keep_alive=75,  # longer than nginx keeps a connection, so nginx closes first
             timeout_graceful_shutdown=GRACE_AT_SHUTDOWN + 2,
         )
         super().__init__(config)
         self._app = app
+        self._announcement = announcement
+        self._running = contextlib.AsyncExitStack()
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._running.enter_async_context(self._app.running())
+        await super().startup(sockets)
+        print(self._announcement, file=sys.stderr, flush=True)
+
+    async def on_tick(self, counter: int) -> bool:
+        if counter % 10 == 0:  # uvicorn ticks ten times a second
+            now = time.monotonic()
+            for connection in list(self.server_state.connections):
+                assert isinstance(connection, BoundedConnection)
+                connection.drop_if_stalled(now)
+        return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # A handler's thread that never ends must not keep the process alive.
@@ -96,3 +104,4 @@ class _Uvicorn(uvicorn.Server):
         await asyncio.gather(
             super().shutdown(sockets), self._app.finish_requests(GRACE_AT_SHUTDOWN)
         )
+        await self._running.aclose()

@@ -10,10 +10,12 @@ from typing import TypeVar
 
 import msgspec
 
+from quartet_mcp.wire.errors import ToolError
+
 Place = TypeVar("Place")
 
 
-class BadCursor(Exception):
+class BadCursor(ToolError):
     """The message tells a model how to go on."""
 
     def __init__(self) -> None:

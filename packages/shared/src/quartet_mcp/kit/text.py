@@ -50,3 +50,8 @@ def without_accents(text: str) -> str:
 def without_controls(text: str) -> str:
     """The text without colour codes and control characters. Tabs and newlines stay."""
     return re.sub(f"{_COLOUR_CODE}|[{CONTROL_CHARACTERS}]", "", text)
+
+
+def escape_controls(text: str) -> str:
+    """The text with each control character written out, as Python would write it."""
+    return re.sub(f"[{CONTROL_CHARACTERS}]", lambda found: ascii(found[0])[1:-1], text)

@@ -1,6 +1,13 @@
 """One peer: a task for each of its requests, the era of each, cancellation, and shutting down.
 
 There is no I/O here. A transport feeds messages in and supplies a function that sends them out.
+
+Each request becomes a `Call` with a task of its own, so replies may go out in any order. The rules:
+- A call gets exactly one reply, or none if the client cancels it. Either closes the call, and a
+  closed call sends nothing more, even if its handler is still running.
+- A call takes slots, and a large one takes several. With none free, stdio stops reading and any
+  further request is refused. That bounds memory.
+- At shutdown, calls get some time to finish. The rest are cancelled, and the client is told.
 """
 
 import asyncio
@@ -8,7 +15,6 @@ import logging
 from typing import Any
 
 from quartet_mcp.server import dispatch
-from quartet_mcp.server.legacy.batch import accept_batch, is_batch
 from quartet_mcp.server.legacy.session import Session
 from quartet_mcp.server.registry import Server
 from quartet_mcp.wire import jsonrpc
@@ -23,7 +29,8 @@ from quartet_mcp.wire.jsonrpc import Json, Message, RequestId, Send, failure, su
 from quartet_mcp.wire.revisions import is_stateless
 
 MAX_IN_FLIGHT = 1024
-BYTES_PER_SLOT = 64 * 2**10  # a large request counts as several, which bounds memory too
+MAX_BATCH = 1024
+BYTES_PER_SLOT = 64 * 2**10
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +49,7 @@ class Call:
         self.is_open = True
 
     def send(self, message: Json) -> None:
-        """Nothing follows a reply or a cancellation, even from a handler that lingers."""
+        """Send progress or a question. Only withdrawing a question may follow the call's end."""
         if self.is_open or message["method"] == "notifications/cancelled":
             self.reply_to(message)
 
@@ -69,7 +76,10 @@ class Connection:
 
     def accept(self, value: Any, reply_to: Send, size: int) -> asyncio.Future[Any] | None:
         """Take a decoded message. If a reply is still to come, return what to wait for."""
-        if is_batch(value, self.session.version):
+        may_batch = self.session.version == "2025-03-26"
+        if may_batch and isinstance(value, list) and 0 < len(value) <= MAX_BATCH:
+            from quartet_mcp.server.legacy.batch import accept_batch  # few clients send one
+
             return accept_batch(value, self._accept_one, reply_to, size)
         return self._accept_one(value, reply_to, size)
 
@@ -95,7 +105,7 @@ class Connection:
             call.task.cancel()
 
     async def wait_for_slot(self) -> None:
-        """Slow a flood down rather than refuse it, for as long as requests keep finishing.
+        """Wait until a request finishes, so that a flood is slowed down and not refused.
 
         If none does, return anyway: the cancellation or answer that they wait for may be unread.
         """
@@ -107,7 +117,7 @@ class Connection:
 
     async def close(self, grace: float) -> None:
         """Give requests `grace` seconds to finish, then stop the rest and say so."""
-        await asyncio.sleep(0)  # requests that have only just arrived get their start
+        await asyncio.sleep(0)  # let the tasks of the newest requests start
         self.session.close()
         tasks = [call.task for call in self.calls.values()]
         for call in list(self.calls.values()):
@@ -149,7 +159,7 @@ class Connection:
             if call.is_open:
                 call.reply_to(success(call.id, result))
         except (Exception, asyncio.CancelledError) as error:
-            if call.is_open:  # then a CancelledError is a handler's accident, not our doing
+            if call.is_open:  # then a CancelledError came from the handler, and not from us
                 call.reply_to(failure(call.id, self._as_protocol_error(error, call.method)))
         finally:
             self._end(call)

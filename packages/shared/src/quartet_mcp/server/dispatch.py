@@ -6,15 +6,14 @@ client can do, and nothing is remembered from one request to the next.
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import msgspec
 
 from quartet_mcp.server import listing
 from quartet_mcp.server.context import Context
 from quartet_mcp.server.registry import Server
-from quartet_mcp.server.request_state import RequestState
-from quartet_mcp.server.subscriptions import LISTS, Subscriber
+from quartet_mcp.server.subscriptions import Subscriber
 from quartet_mcp.wire.errors import (
     METHOD_NOT_FOUND,
     UNSUPPORTED_VERSION,
@@ -29,6 +28,9 @@ from quartet_mcp.wire.revisions import (
     VERSION,
     VERSION_KEY,
 )
+
+if TYPE_CHECKING:
+    from quartet_mcp.server.request_state import RequestState
 
 Method = Callable[[Server, Json, Context], Awaitable[Json]]
 
@@ -94,7 +96,13 @@ FEATURES: dict[str, Method] = {
 """The methods that every revision has."""
 
 _METHODS = FEATURES | {"server/discover": _discover}
-_DEFINITIONS = {"server/discover", "tools/list", "prompts/list", "resources/templates/list"}
+_DEFINITIONS = {
+    "server/discover": {"tools", "prompts"},
+    "tools/list": {"tools"},
+    "prompts/list": {"prompts"},
+    "resources/templates/list": {"resources"},
+}
+"""Results that clients may cache, unless one of these lists can change."""
 _USER_DATA = {"resources/list", "resources/read"}
 
 
@@ -141,8 +149,10 @@ async def _listen(server: Server, request_id: RequestId, wanted: Json, send: Sen
         send(notification(method, params | {"_meta": {SUBSCRIPTION_ID: request_id}}))
 
     subscriber = Subscriber(notify)
-    if server.announces_changes:
-        subscriber.lists = frozenset(name for name in LISTS if wanted.get(f"{name}ListChanged"))
+    subscriber.lists = frozenset(
+        name for name in server.changing if wanted.get(f"{name}ListChanged")
+    )
+    if "resources" in server.changing:
         subscriber.watch(frozenset(read_params(wanted, _Filter).resource_subscriptions))
     accepted: Json = {f"{name}ListChanged": True for name in sorted(subscriber.lists)}
     accepted |= present(resourceSubscriptions=sorted(subscriber.uris) or None)
@@ -155,7 +165,9 @@ async def _listen(server: Server, request_id: RequestId, wanted: Json, send: Sen
         server.unsubscribe(subscriber)
 
 
-def _state(server: Server, caller: str, method: str, params: Json) -> RequestState:
+def _state(server: Server, caller: str, method: str, params: Json) -> "RequestState":
+    from quartet_mcp.server.request_state import RequestState  # most servers never ask
+
     return RequestState(server.signing_key, server.name, caller, method, params)
 
 
@@ -166,7 +178,8 @@ def _stamped(server: Server, result: Json, result_type: str) -> Json:
 
 def _cache_fields(server: Server, method: str) -> Json:
     if method in _DEFINITIONS:
-        return {"ttlMs": 0 if server.announces_changes else 300_000, "cacheScope": "public"}
+        can_change = server.changing & _DEFINITIONS[method]
+        return {"ttlMs": 0 if can_change else 300_000, "cacheScope": "public"}
     if method in _USER_DATA:
         return {"ttlMs": 0, "cacheScope": "private"}
     return {}

@@ -8,6 +8,7 @@ import msgspec
 
 from quartet_mcp.server.context import Context
 from quartet_mcp.server.registry import Offer, Server
+from quartet_mcp.server.subscriptions import LISTS
 from quartet_mcp.wire import apps
 from quartet_mcp.wire.errors import INVALID_PARAMS, ProtocolError
 from quartet_mcp.wire.jsonrpc import Json, present, read_params
@@ -37,16 +38,19 @@ class _Completion(msgspec.Struct):
 
 
 def capabilities(server: Server) -> Json:
-    changing = {"listChanged": True} if server.announces_changes else {}
-    watchable = {"subscribe": True} if server.announces_changes else {}
+    tools, prompts, resources = (
+        {"listChanged": True} if name in server.changing else {} for name in LISTS
+    )
+    if "resources" in server.changing:
+        resources["subscribe"] = True
     extensions = dict(server.extra_capabilities.get("extensions", {}))
     if any(uri.startswith(apps.URI_PREFIX) for uri in server.resources):
         extensions.setdefault(apps.EXTENSION, {})
     return server.extra_capabilities | present(
         extensions=extensions or None,
-        tools=changing if server.tools else None,
-        prompts=changing if server.prompts else None,
-        resources=changing | watchable if server.resources else None,
+        tools=tools if server.tools else None,
+        prompts=prompts if server.prompts else None,
+        resources=resources if server.resources else None,
         completions={} if server.prompts or server.resources else None,
     )
 

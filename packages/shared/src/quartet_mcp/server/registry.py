@@ -2,35 +2,20 @@
 
 import logging
 import os
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+import re
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from typing import Any, TypeVar
 
 import msgspec
 
-from quartet_mcp.kit.cursors import BadCursor
-from quartet_mcp.server.arguments import BadArguments
 from quartet_mcp.server.context import Context
 from quartet_mcp.server.handler import Function, Handler
 from quartet_mcp.server.lifespan import Lifespan
-from quartet_mcp.server.subscriptions import Subscriptions
-from quartet_mcp.wire import apps
-from quartet_mcp.wire.content import (
-    Content,
-    EmbeddedResource,
-    ResourceLink,
-    Result,
-    Text,
-    as_content,
-    to_json,
-)
-from quartet_mcp.wire.errors import (
-    INTERNAL_ERROR,
-    INVALID_PARAMS,
-    ProtocolError,
-    ResourceNotFound,
-    ToolError,
-    encodable,
-)
+from quartet_mcp.server.returns import prompt_messages
+from quartet_mcp.server.subscriptions import LISTS, Subscriptions
+from quartet_mcp.wire import apps, errors
+from quartet_mcp.wire.content import EmbeddedResource, ResourceLink, Text, to_json
+from quartet_mcp.wire.errors import BadArguments, ProtocolError, ResourceNotFound, ToolError
 from quartet_mcp.wire.jsonrpc import Json, present
 from quartet_mcp.wire.uri_template import UriTemplate
 
@@ -52,16 +37,20 @@ class Offer(msgspec.Struct):
     """Its entry in the list that clients fetch."""
     completers: Mapping[str, Completer] = {}
 
+    def __post_init__(self) -> None:
+        if unknown := self.completers.keys() - self.handler.input_schema["properties"].keys():
+            raise TypeError(f"{self.handler.name} has no argument {min(unknown)} to complete")
+
 
 class Server(Lifespan, Subscriptions):
     def __init__(
         self,
         name: str,
         *,
-        version: str,
+        version: str = "0",
         instructions: str | None = None,
         expected_errors: Errors = (),
-        announces_changes: bool = False,
+        announces_changes: bool | Collection[str] = False,
         personal: bool = False,
         capabilities: Json | None = None,
     ) -> None:
@@ -69,17 +58,18 @@ class Server(Lifespan, Subscriptions):
         Args:
             instructions: Advice for the model on using this server.
             expected_errors: Exceptions whose message the model may read, as with ToolError.
-            announces_changes: The server calls `resource_changed` or `list_changed`.
-            personal: It holds one person's data, so over OAuth only listed subjects get in.
+            announces_changes: Which of "tools", "prompts" and "resources" can change; True is all.
+            personal: It holds private data, so over HTTP it admits only callers that it can name.
             capabilities: Any to declare beyond those that follow from what is registered.
         """
         Lifespan.__init__(self)
-        Subscriptions.__init__(self)
+        Subscriptions.__init__(
+            self, LISTS if announces_changes is True else announces_changes or ()
+        )
         self.name = name
         self.version = version
         self.instructions = instructions
-        self.expected_errors: Errors = (ToolError, BadArguments, BadCursor, *expected_errors)
-        self.announces_changes = announces_changes
+        self.expected_errors: Errors = (ToolError, *expected_errors)
         self.personal = personal
         self.extra_capabilities = capabilities or {}
         self.signing_key = os.urandom(32)  # replicas replace it with one that they share
@@ -88,11 +78,14 @@ class Server(Lifespan, Subscriptions):
         self.resources: dict[str, Offer] = {}
         self.listings: list[Listing] = []
         self._templates: list[tuple[UriTemplate, Offer]] = []
+        self.on_start(self._check_views)
 
     def tool(
         self,
+        name: str | Function | None = None,
         *,
         title: str | None = None,
+        description: str | None = None,
         read_only: bool = False,
         destructive: bool | None = None,
         idempotent: bool | None = None,
@@ -101,55 +94,58 @@ class Server(Lifespan, Subscriptions):
         meta: Json | None = None,
     ) -> Callable[[F], F]:
         """Offer a function for the model to call. The flags are hints for the host."""
+        hints = present(
+            readOnlyHint=read_only,
+            destructiveHint=destructive,
+            idempotentHint=idempotent,
+            openWorldHint=open_world,
+        )
         if view:
             meta = dict(meta or {})
             meta["ui"] = {**meta.get("ui", {}), "resourceUri": view}
 
         def register(function: F) -> F:
             handler = Handler(function)
-            definition = _describe(handler, title) | present(
+            definition = _describe(handler, name, title, description) | present(
                 inputSchema=handler.input_schema,
-                outputSchema=handler.output_schema(),
-                annotations=present(
-                    readOnlyHint=read_only,
-                    destructiveHint=destructive,
-                    idempotentHint=idempotent,
-                    openWorldHint=open_world,
-                ),
+                outputSchema=handler.returns.schema(),
+                annotations=hints,
                 _meta=meta,
             )
-            _add(self.tools, handler.name, Offer(handler, definition))
+            if not re.fullmatch("[A-Za-z0-9_-]{1,64}", definition["name"]):  # Claude's rule
+                raise ValueError(f"Give {handler.name} a name= of 1 to 64 letters, digits, _ or -")
+            _add(self.tools, definition["name"], Offer(handler, definition))
             return function
 
-        return register
+        return register(name) if callable(name) else register
 
     def resource(
         self,
         uri: str,
         *,
-        mime_type: str | None = None,
+        name: str | None = None,
         title: str | None = None,
+        description: str | None = None,
+        mime_type: str | None = None,
         complete: Mapping[str, Completer] | None = None,
         listing: Listing | None = None,
         meta: Json | None = None,
     ) -> Callable[[F], F]:
         """Offer data for the host to read. Each `{variable}` in `uri` is an argument."""
-        if uri.startswith(apps.URI_PREFIX):
-            mime_type = mime_type or apps.MIME_TYPE
+        if callable(uri) or ":" not in uri:
+            raise TypeError(f'Give a URI, as in @server.resource("app://name"), and not {uri!r}')
+        template = UriTemplate(uri)
 
         def register(function: F) -> F:
-            handler, template = Handler(function), UriTemplate(uri)
+            handler = Handler(function)
             handler.must_take(template.variables)
-            usual_type = "application/json" if handler.output_schema() else "text/plain"
-            address = {
-                "uriTemplate" if template.variables else "uri": uri,
-                "mimeType": mime_type or usual_type,
-            }
-            definition = _describe(handler, title) | address | present(_meta=meta)
+            definition = _describe(handler, name, title, description) | present(_meta=meta)
+            definition["uriTemplate" if template.variables else "uri"] = template.text
+            definition["mimeType"] = mime_type or _usual_type(uri, handler)
             offer = Offer(handler, definition, complete or {})
-            _add(self.resources, uri, offer)
+            _add(self.resources, template.text, offer)
             self._templates.append((template, offer))
-            self._templates.sort(key=lambda entry: len(entry[0].variables))  # the exact one wins
+            self._templates.sort(key=lambda entry: entry[0].looseness)  # the most exact one wins
             if listing:
                 self.listings.append(listing)
             return function
@@ -157,7 +153,12 @@ class Server(Lifespan, Subscriptions):
         return register
 
     def prompt(
-        self, *, title: str | None = None, complete: Mapping[str, Completer] | None = None
+        self,
+        name: str | Function | None = None,
+        *,
+        title: str | None = None,
+        description: str | None = None,
+        complete: Mapping[str, Completer] | None = None,
     ) -> Callable[[F], F]:
         """Offer a ready-made request for the user to pick."""
 
@@ -165,34 +166,30 @@ class Server(Lifespan, Subscriptions):
             handler = Handler(function)
             required = handler.input_schema.get("required", ())
             arguments = [
-                present(name=name, description=field.get("description"), required=name in required)
-                for name, field in handler.input_schema["properties"].items()
+                present(name=key, description=field.get("description"), required=key in required)
+                for key, field in handler.input_schema["properties"].items()
             ]
-            definition = _describe(handler, title) | {"arguments": arguments}
-            _add(self.prompts, handler.name, Offer(handler, definition, complete or {}))
+            definition = _describe(handler, name, title, description)
+            definition["arguments"] = arguments
+            _add(self.prompts, definition["name"], Offer(handler, definition, complete or {}))
             return function
 
-        return register
+        return register(name) if callable(name) else register
 
     def run(self) -> None:
         """Serve as the command line says, on stdio by default. Make this a program's last line."""
-        from quartet_mcp import cli  # the transports stand on this file, not the reverse
+        from quartet_mcp import cli  # the transports import this file, so it cannot import them
 
         cli.main(self.name, self.version, msgspec.Struct, lambda _: self)
 
     async def call_tool(self, name: str, arguments: Json, context: Context) -> Json:
         tool = self.tools.get(name)
         if tool is None:
-            raise ProtocolError(INVALID_PARAMS, f"Unknown tool: {name}")
+            raise ProtocolError(errors.INVALID_PARAMS, f"Unknown tool: {name}")
         try:
-            returned = await tool.handler(arguments, context)
-            if isinstance(returned, Result):
-                return returned.wire
-            if isinstance(returned, msgspec.Struct) and not isinstance(returned, Content):
-                return Result(returned).wire
-            return {"content": as_content([] if returned is None else returned)}
+            return tool.handler.returns.tool_result(await tool.handler(arguments, context))
         except self.expected_errors as error:
-            problem = encodable(str(error))
+            problem = errors.encodable(str(error))
         except ProtocolError:
             raise
         except Exception:
@@ -208,7 +205,7 @@ class Server(Lifespan, Subscriptions):
         except self.expected_errors as error:
             if isinstance(error, LookupError | BadArguments):
                 raise ResourceNotFound(uri, str(error)) from None
-            raise ProtocolError(INTERNAL_ERROR, str(error)) from None
+            raise ProtocolError(errors.INTERNAL_ERROR, str(error)) from None
         if not isinstance(body, EmbeddedResource):
             body = body if isinstance(body, str | bytes) else to_json(body).decode()
             body = EmbeddedResource.of(uri, body, resource.definition["mimeType"])
@@ -218,10 +215,9 @@ class Server(Lifespan, Subscriptions):
     async def get_prompt(self, name: str, arguments: Json, context: Context) -> Json:
         prompt = self.prompts.get(name)
         if prompt is None:
-            raise ProtocolError(INVALID_PARAMS, f"Unknown prompt: {name}")
-        content = as_content(await prompt.handler(arguments, context))
-        messages = [{"role": "user", "content": item} for item in content]
-        return present(description=prompt.handler.description, messages=messages)
+            raise ProtocolError(errors.INVALID_PARAMS, f"Unknown prompt: {name}")
+        messages = prompt_messages(await prompt.handler(arguments, context))
+        return present(description=prompt.definition.get("description"), messages=messages)
 
     def _find_resource(self, uri: str) -> tuple[Offer, dict[str, str]]:
         for template, resource in self._templates:
@@ -229,11 +225,26 @@ class Server(Lifespan, Subscriptions):
                 return resource, variables
         raise ResourceNotFound(uri, f"Resource not found: {uri}")
 
+    async def _check_views(self) -> None:
+        for name, tool in self.tools.items():
+            view = tool.definition.get("_meta", {}).get("ui", {}).get("resourceUri")
+            if view and view not in self.resources:
+                raise ValueError(f'The view of {name} needs @server.resource("{view}")')
 
-def _describe(handler: Handler, title: str | None) -> Json:
-    return present(name=handler.name, title=title, description=handler.description)
+
+def _describe(handler: Handler, name: object, title: str | None, description: str | None) -> Json:
+    """`name` is the function itself where the decorator was written without brackets."""
+    name = name if isinstance(name, str) else handler.name
+    return present(name=name, title=title, description=description or handler.description)
+
+
+def _usual_type(uri: str, handler: Handler) -> str:
+    if uri.startswith(apps.URI_PREFIX):
+        return apps.MIME_TYPE
+    return "application/json" if handler.returns.is_structured else "text/plain"
 
 
 def _add(offers: dict[str, Offer], key: str, offer: Offer) -> None:
-    if offers.setdefault(key, offer) is not offer:
+    if key in offers:
         raise ValueError(f"{key} is registered twice")
+    offers[key] = offer

@@ -4,7 +4,7 @@ Binary data stays `bytes` here. msgspec writes it as base64, which is what the w
 """
 
 from collections.abc import Sequence
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
 import msgspec
 
@@ -70,41 +70,51 @@ class Result(Generic[T]):
     None for `structured` there is only content. `meta` is for the host or a view, not the model.
     """
 
-    __slots__ = ("content", "structured", "wire")
+    __slots__ = ("content", "meta", "structured")
 
     def __init__(
         self, structured: T, content: Sequence[Content | str] = (), *, meta: Json | None = None
     ) -> None:
         self.structured = structured
-        if structured is None:
-            self.content = as_content(content)
-            self.wire: Json = {"content": self.content}
-        else:
-            data = to_json(structured)
-            self.content = as_content(content or data.decode())
-            self.wire = {"content": self.content, "structuredContent": msgspec.Raw(data)}
-        if meta:
-            self.wire["_meta"] = meta
+        self.content = as_content(content) if content else []
+        self.meta = meta
+
+
+class PromptMessage(msgspec.Struct, frozen=True):
+    role: Literal["user", "assistant"]
+    content: Content | str
 
 
 def as_content(returned: Any) -> list[Content]:
     """Text and content stay as they are. Other data, such as a number or a dict, becomes JSON."""
-    items = returned if isinstance(returned, list | tuple) else [returned]
-    content = [Text(item) if isinstance(item, str) else item for item in items]
-    if all(isinstance(item, Content) for item in content):
-        return content
-    return [Text(encode(returned).decode())]
+    if isinstance(returned, list | tuple) and _is_content_list(returned):
+        return [_as_item(item) for item in returned]
+    return [_as_item(returned)]
+
+
+def _is_content_list(items: Sequence[Any]) -> bool:
+    is_all_text = bool(items) and all(isinstance(item, str) for item in items)
+    return is_all_text or any(isinstance(item, Content) for item in items)
+
+
+def _as_item(item: Any) -> Content:
+    if isinstance(item, Content):
+        return item
+    return Text(item if isinstance(item, str) else encode(item).decode())
 
 
 def to_json(value: Any) -> bytes:
+    return without_nulls(encode(value))
+
+
+def without_nulls(data: bytes) -> bytes:
     """JSON without null fields, which our schemas call optional and never nullable."""
-    data = encode(value)
-    return encode(_without_nulls(msgspec.json.decode(data))) if b":null" in data else data
+    return encode(_drop_nulls(msgspec.json.decode(data))) if b":null" in data else data
 
 
-def _without_nulls(value: Any) -> Any:
+def _drop_nulls(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+        return {key: _drop_nulls(item) for key, item in value.items() if item is not None}
     if isinstance(value, list):
-        return [_without_nulls(item) for item in value]
+        return [_drop_nulls(item) for item in value]
     return value

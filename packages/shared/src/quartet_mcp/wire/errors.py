@@ -11,6 +11,7 @@ HEADER_MISMATCH = -32020
 MISSING_CAPABILITY = -32021
 UNSUPPORTED_VERSION = -32022
 # Our own codes lie outside the range that JSON-RPC reserves.
+RATE_LIMITED = 1429
 UNAVAILABLE = 1503  # too busy, or shutting down: the request itself was fine
 
 
@@ -38,6 +39,10 @@ class ResourceNotFound(ProtocolError):
 
 class ToolError(Exception):
     """The tool could not do the job. The model reads the message, so say what to try instead."""
+
+
+class BadArguments(ToolError):
+    """The arguments do not fit the function. The message says what to send instead."""
 
 
 class NotFound(ToolError, LookupError):

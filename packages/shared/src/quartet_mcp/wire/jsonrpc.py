@@ -106,4 +106,5 @@ def success(request_id: RequestId, result: Json) -> Json:
 
 def failure(request_id: RequestId | None, error: ProtocolError) -> Json:
     details = present(code=error.code, message=error.message, data=error.data)
-    return {"jsonrpc": "2.0", "id": request_id, "error": details}
+    # JSON-RPC writes an unreadable id as null, but MCP's schema wants it left out.
+    return present(jsonrpc="2.0", id=request_id, error=details)

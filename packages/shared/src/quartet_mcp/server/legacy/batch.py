@@ -11,12 +11,6 @@ from quartet_mcp.wire.jsonrpc import Json, Send, encode
 Accept = Callable[[Any, Send, int], asyncio.Future[Any] | None]
 """Takes one message, where to reply and its size. Gives what to wait for, if anything."""
 
-MAX_BATCH = 1024
-
-
-def is_batch(value: Any, version: str) -> bool:
-    return isinstance(value, list) and version == "2025-03-26" and 0 < len(value) <= MAX_BATCH
-
 
 def accept_batch(
     batch: list[Any], accept_one: Accept, reply_to: Send, size: int

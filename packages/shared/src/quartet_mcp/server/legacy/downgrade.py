@@ -9,7 +9,7 @@ _LISTS = ("tools", "prompts", "resources", "resourceTemplates")
 def result(current: Json, version: str) -> Json:
     if version >= "2025-06-18":
         return current
-    older = _without(current, "structuredContent")
+    older = without(current, "structuredContent")
     for name in _LISTS:
         if name in older:
             older[name] = [_definition(entry, version) for entry in older[name]]
@@ -24,13 +24,13 @@ def result(current: Json, version: str) -> Json:
 
 
 def server_capabilities(current: Json, version: str) -> Json:
-    return _without(current, "completions") if version < "2025-03-26" else current
+    return without(current, "completions") if version < "2025-03-26" else current
 
 
 def client_capabilities(declared: Json, version: str) -> Json:
     """Only what the revision has, whatever the client claims."""
     if version < "2025-06-18":
-        return _without(declared, "elicitation")
+        return without(declared, "elicitation")
     if version < "2025-11-25" and "elicitation" in declared:
         return declared | {"elicitation": {}}
     return declared
@@ -38,28 +38,12 @@ def client_capabilities(declared: Json, version: str) -> Json:
 
 def notification(current: Json, version: str) -> Json:
     if version < "2025-03-26" and current["method"] == "notifications/progress":
-        return current | {"params": _without(current["params"], "message")}
+        return current | {"params": without(current["params"], "message")}
     return current
 
 
-def question(params: Json, version: str, key: str) -> Json:
-    if params.get("mode") == "url":
-        return params | {"elicitationId": key}
-    if version >= "2025-11-25" or "requestedSchema" not in params:
-        return params
-    form = params["requestedSchema"]
-    fields = {name: _form_field(field) for name, field in form["properties"].items()}
-    return _without(params, "mode") | {"requestedSchema": form | {"properties": fields}}
-
-
-def _form_field(field: Json) -> Json:
-    if field["type"] == "array":  # no multiple choice yet, so the user picks one
-        field = _without(field, "items", "minItems", "maxItems") | field["items"]
-    return field if field["type"] == "boolean" else _without(field, "default")
-
-
 def _definition(entry: Json, version: str) -> Json:
-    older = _without(entry, "title", "outputSchema", "annotations", "_meta")
+    older = without(entry, "title", "outputSchema", "annotations", "_meta")
     if "annotations" in entry and version >= "2025-03-26":
         older["annotations"] = entry["annotations"] | present(title=entry.get("title"))
     return older
@@ -73,5 +57,5 @@ def _content(item: Content, version: str) -> Content:
     return item
 
 
-def _without(fields: Json, *names: str) -> Json:
+def without(fields: Json, *names: str) -> Json:
     return {name: value for name, value in fields.items() if name not in names}

@@ -1,11 +1,6 @@
-"""The server's side of a handshake: what it remembers, the old methods, and question rounds.
-
-A current client carries a question's answer back in a new request. An older one expects the
-server to send it a request and wait, so the session plays that part and reruns the handler.
-"""
+"""The server's side of a handshake: what it remembers, and the old methods."""
 
 import asyncio
-import os
 
 import msgspec
 
@@ -14,8 +9,7 @@ from quartet_mcp.server.context import Context
 from quartet_mcp.server.dispatch import FEATURES, Addressed
 from quartet_mcp.server.legacy import downgrade
 from quartet_mcp.server.registry import Server
-from quartet_mcp.server.request_state import SECONDS_TO_ANSWER
-from quartet_mcp.server.subscriptions import LISTS, Subscriber
+from quartet_mcp.server.subscriptions import Subscriber
 from quartet_mcp.wire import jsonrpc
 from quartet_mcp.wire.errors import (
     INTERNAL_ERROR,
@@ -45,7 +39,7 @@ class Session:
         self._caller = caller
         self._standing_meta: Json = {}
         self._subscriber = Subscriber(
-            lambda method, params: send(jsonrpc.notification(method, params)), frozenset(LISTS)
+            lambda method, params: send(jsonrpc.notification(method, params)), server.changing
         )
         self._questions: dict[object, asyncio.Future[Message | None]] = {}
         self._is_closed = False
@@ -76,11 +70,11 @@ class Session:
         """Take a reply or a notification from the client."""
         if message.method == "notifications/initialized":
             self.start_announcing()
-        elif not message.method and (waiting := self._questions.pop(message.id, None)):
+        elif not message.method and (waiting := self._questions.get(message.id)):
             _settle(waiting, message)
 
     def start_announcing(self) -> None:
-        if self.version and self._server.announces_changes and not self._is_closed:
+        if self.version and self._server.changing and not self._is_closed:
             self._server.subscribe(self._subscriber)
 
     def stop_announcing(self) -> None:
@@ -100,10 +94,10 @@ class Session:
         if not self.version:
             advice = f'Send "{VERSION_KEY}" and client capabilities in _meta, or initialize first'
             raise ProtocolError(INVALID_PARAMS, advice)
-        watched = self._subscriber.uris
-        if method == "resources/subscribe" and self._server.announces_changes:
+        watched, can_watch = self._subscriber.uris, "resources" in self._server.changing
+        if method == "resources/subscribe" and can_watch:
             self._subscriber.watch(watched | {read_params(params, Addressed).uri})
-        elif method == "resources/unsubscribe" and self._server.announces_changes:
+        elif method == "resources/unsubscribe" and can_watch:
             self._subscriber.watch(watched - {read_params(params, Addressed).uri})
         elif method == "logging/setLevel" and "logging" in self._server.extra_capabilities:
             self._standing_meta = {LOG_LEVEL: params.get("level")}  # as a current client sends it
@@ -127,22 +121,12 @@ class Session:
         )
 
     async def _ask(self, key: str, question: Json, send: Send) -> Json:
-        # Random, so that an answer meant for another replica or an earlier process fits nothing.
-        question_id = f"question-{os.urandom(8).hex()}"
-        waiting = self._questions[question_id] = asyncio.Future[Message | None]()
-        params = downgrade.question(question["params"], self.version, key)
-        try:
-            if not self._is_closed:
-                send(jsonrpc.request(question_id, question["method"], params))
-                await asyncio.wait([waiting], timeout=SECONDS_TO_ANSWER)
-        finally:
-            if self._questions.pop(question_id, None) and not self._is_closed:
-                send(jsonrpc.notification("notifications/cancelled", {"requestId": question_id}))
-        reply = waiting.result() if waiting.done() else None
-        if reply is None or reply.result is None:
-            cause = f": {reply.error.message}" if reply and reply.error else ""
-            raise ProtocolError(INTERNAL_ERROR, f"The client did not answer our question{cause}")
-        return reply.result
+        from quartet_mcp.server.legacy import asking  # most servers never ask
+
+        if self._is_closed:
+            raise ProtocolError(INTERNAL_ERROR, "The client did not answer our question")
+        question = asking.for_revision(question, self.version, key)
+        return await asking.ask(question, self._questions, send)
 
 
 def _settle(waiting: asyncio.Future[Message | None], reply: Message | None) -> None:

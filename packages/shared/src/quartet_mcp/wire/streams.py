@@ -2,6 +2,9 @@
 
 import os
 import select
+import stat
+import sys
+import time
 
 
 def take_over() -> tuple[int, int]:
@@ -16,6 +19,24 @@ def take_over() -> tuple[int, int]:
     return incoming, outgoing
 
 
+def is_watchable(descriptor: int) -> bool:
+    """Whether an event loop can wait for its data. A Node parent's pipes are sockets."""
+    mode = os.fstat(descriptor).st_mode
+    return hasattr(select, "poll") and (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode))
+
+
+def wait_for_hang_up(descriptor: int) -> None:
+    """Return once the other end of a watchable stream has closed, without reading from it."""
+    poller = select.poll()
+    if sys.platform == "linux":
+        poller.register(descriptor, select.POLLRDHUP)
+        poller.poll()
+    else:  # macOS cannot wait for a hang-up without also waking for data
+        poller.register(descriptor, select.POLLIN)
+        while not any(events & select.POLLHUP for _, events in poller.poll(0)):
+            time.sleep(5)
+
+
 def read(descriptor: int, size: int) -> bytes:
     """Empty at the end of input, however it came about."""
     while True:
@@ -27,7 +48,7 @@ def read(descriptor: int, size: int) -> bytes:
             return b""
 
 
-def write(descriptor: int, data: bytearray) -> int:
+def write(descriptor: int, data: bytes | bytearray) -> int:
     """How many bytes were written."""
     while True:
         try:
