@@ -20,7 +20,7 @@ from quartet_mcp.wire.errors import BadArguments
 from quartet_mcp.wire.jsonrpc import encode
 from quartet_mcp.wire.lines import LineSplitter
 from quartet_mcp.wire.uri_template import UriTemplate
-from tests.shared.test_arguments import TRIP
+from tests.shared.server.test_arguments import TRIP
 from tests.shared.web import headers_for
 from tests.shared.wire import CAN_ASK, Peer, accept, call, initialize, modern, old
 from tests.support import fuzz_count

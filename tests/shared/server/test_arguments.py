@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 import msgspec
 import pytest
 
-from quartet_mcp import Server
 from quartet_mcp.server.arguments import Arguments
 from quartet_mcp.server.handler import read_docstring
 from quartet_mcp.server.schema import input_schema
