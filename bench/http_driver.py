@@ -8,6 +8,7 @@ import socket
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Self
 
 import httptools
@@ -16,6 +17,14 @@ import msgspec
 from bench.driver import HANDSHAKE, Json, checked
 from quartet_mcp.wire import headers
 from quartet_mcp.wire.revisions import CAPABILITIES, VERSION, VERSION_KEY
+
+TOKEN = "a-token-for-the-benchmarks"  # ours check it, and the peers ignore it
+
+
+def _high_rate_limit(command: Sequence[str]) -> dict[str, str]:
+    """The limit stays in the code path, but far above what one core can serve."""
+    prefix = Path(command[0]).stem.upper().replace("-", "_")
+    return {f"{prefix}_RATE_LIMIT": str(10**9)}
 
 
 class Wire:
@@ -59,7 +68,7 @@ class HttpDriver:
             [*command, "--http", str(self._port)],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, **(env or {})},
+            env={**os.environ, "QUARTET_TOKEN": TOKEN, **_high_rate_limit(command), **(env or {})},
         )
         self._ids = itertools.count(1)
         self._session: dict[str, str] = {}
@@ -115,6 +124,7 @@ class HttpDriver:
         head = (
             f"POST /mcp HTTP/1.1\r\nhost: 127.0.0.1:{self._port}\r\n"
             "accept: application/json, text/event-stream\r\ncontent-type: application/json\r\n"
+            f"authorization: Bearer {TOKEN}\r\n"
             f"content-length: {len(body)}\r\n"
         )
         head += "".join(f"{name}: {value}\r\n" for name, value in extra.items())

@@ -5,11 +5,15 @@ import json
 import subprocess
 from pathlib import Path
 
+import httpx2
 import mcp
 import pytest
+from mcp.client.streamable_http import streamable_http_client
 
 from tests.shared.wire import LAB
 from tests.support import NODE, listening
+
+TOKEN = "a-token-for-these-tests"
 
 
 @contextlib.contextmanager
@@ -18,13 +22,16 @@ def reachable(command, transport):
     if transport == "stdio":
         yield command
     else:
-        with listening(command) as process:
+        with listening(command, {"QUARTET_TOKEN": TOKEN}) as process:
             yield process.url
 
 
 def python_client(target, mode, **options):
     if isinstance(target, list):
         target = mcp.StdioServerParameters(command=target[0], args=target[1:])
+    else:
+        http = httpx2.AsyncClient(headers={"authorization": f"Bearer {TOKEN}"})
+        target = streamable_http_client(target, http_client=http)
     return mcp.Client(target, mode=mode, **options)
 
 
@@ -65,7 +72,7 @@ def test_typescript(case, flavour, transport):
     with reachable(command, transport) as target:
         script = Path(__file__).with_name("client.mjs")
         seen = json.loads(
-            subprocess.check_output([NODE, script, flavour, json.dumps(target), call])
+            subprocess.check_output([NODE, script, flavour, json.dumps(target), call, TOKEN])
         )
     assert tool in [each["name"] for each in seen["tools"]]
     assert seen["prompts"]

@@ -75,10 +75,10 @@ class _Tidier(msgspec.Struct):
         fields = node["properties"]
         node["properties"] = {name: self.tidy(fields[name], (*path, name)) for name in fields}
         # A field that may be None is left out when it is, so it cannot be required.
-        if required := [
-            name for name in node.pop("required", ()) if not _allows_null(fields[name])
-        ]:
-            node["required"] = required
+        required = node.get("required", ())
+        node["required"] = [name for name in required if not _allows_null(fields[name])]
+        if not node["required"]:
+            del node["required"]
 
 
 def _allows_null(node: Json) -> bool:
