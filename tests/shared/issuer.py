@@ -17,6 +17,8 @@ class LoopbackIssuer(ThreadingHTTPServer):
         self.metadata_path = metadata_path
         self.key_fetches = 0
         self.key_id = 0
+        self.names_its_key = True
+        self.has_a_page_at_any_path = False
         self.rotate()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
@@ -29,7 +31,10 @@ class LoopbackIssuer(ThreadingHTTPServer):
         claims |= {"scope": "mcp:read mcp:write"} | changes
         claims = {name: value for name, value in claims.items() if value is not None}
         key = None if algorithm == "none" else key or self.key
-        return jwt.encode(claims, key, algorithm, {"kid": str(self.key_id)})
+        return jwt.encode(claims, key, algorithm, self.key_name())
+
+    def key_name(self):
+        return {"kid": str(self.key_id)} if self.names_its_key else {}
 
     def stop(self):
         self.shutdown()
@@ -42,7 +47,7 @@ class Handler(BaseHTTPRequestHandler):
         if self.path == "/keys":
             issuer.key_fetches += 1
             key = jwt.algorithms.RSAAlgorithm.to_jwk(issuer.key.public_key(), as_dict=True)
-            self.reply({"keys": [key | {"kid": str(issuer.key_id)}]})
+            self.reply({"keys": [key | issuer.key_name()]})
         elif self.path == issuer.metadata_path:
             self.reply(
                 {
@@ -54,7 +59,7 @@ class Handler(BaseHTTPRequestHandler):
                 }
             )
         else:
-            self.send_error(404)
+            self.send_error(200 if issuer.has_a_page_at_any_path else 404)  # with an HTML body
 
     def do_POST(self):
         form = dict(parse_qsl(self.rfile.read(int(self.headers["content-length"])).decode()))

@@ -116,6 +116,16 @@ def create_server(personal=False):
         await asyncio.to_thread(time.sleep, 3600)
 
     @reads
+    async def freeze() -> str:
+        """Block the event loop."""
+        time.sleep(3600)
+
+    @reads
+    async def repeat(times: int) -> str:
+        """Give a long answer."""
+        return "x" * times
+
+    @reads
     async def history(ctx: Context) -> str:
         """Say who calls, and what has happened."""
         return " ".join([ctx.caller, *events]).strip()

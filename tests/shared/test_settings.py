@@ -92,3 +92,34 @@ def test_help_and_version(run, capsys, flag, shown):
     with pytest.raises(SystemExit, match="0"):
         run(flag)
     assert shown in capsys.readouterr().out
+
+
+class Plain(msgspec.Struct):
+    shop: str
+    tags: list[str] = []
+    colour: bool = True
+
+
+def test_settings_need_no_annotations_and_can_be_required(monkeypatch, capsys):
+    seen = []
+
+    async def show(settings):
+        seen.append(settings)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["my-app", *arguments])
+        cli.main("my-app", "1.0", Plain, None, commands={"show": show})
+
+    run("show", "--shop", "tea", "--tags", "a", "--no-colour")
+    assert seen == [Plain("tea", ["a"], colour=False)]
+    with pytest.raises(SystemExit, match="2"):
+        run("show")
+    assert "--shop or MY_APP_SHOP is required" in capsys.readouterr().err
+
+
+def test_a_setting_of_an_unknown_type_is_named():
+    class Hidden(msgspec.Struct):
+        price: "Decimal"  # noqa: F821
+
+    with pytest.raises(TypeError, match=r"Hidden\.price has the type Decimal"):
+        cli.main("my-app", "1.0", Hidden, None)

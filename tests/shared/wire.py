@@ -15,6 +15,16 @@ LAB = [sys.executable, str(Path(__file__).with_name("lab.py"))]
 CAN_ASK = {"elicitation": {}}
 
 
+def lab_with(module, **constants):
+    """The lab's command, with some of a module's constants changed, such as to shorten a wait."""
+    program = [
+        f"import runpy, unittest.mock, {module}",
+        f"unittest.mock.patch.multiple({module}, **{constants}).start()",
+        f"runpy.run_path({LAB[1]!r}, run_name='__main__')",
+    ]
+    return [sys.executable, "-c", "; ".join(program)]
+
+
 def old(method, params=None, id=1):
     return {"jsonrpc": "2.0", "id": id, "method": method, "params": params or {}}
 

@@ -127,7 +127,28 @@ async def test_state_and_sessions_belong_to_one_subject(http, issuer):
         assert [response.status_code for response in responses] == statuses
 
 
-async def test_key_rotation_takes_one_fetch(http, issuer):
+async def test_an_audience_that_is_not_the_url(server, issuer):
+    guid = "6e74172b-be56-4843-9ff4-e66a39bb12e3"
+    serving = Serving(public_url=RESOURCE, oauth_issuer=issuer.url, oauth_audience=guid)
+    async with direct(App(server, serving)) as http:
+        assert (await send(http, issuer.token(guid))).status_code == 200
+        assert (await send(http, issuer.token(RESOURCE))).status_code == 401
+
+
+@pytest.mark.parametrize("algorithm", ["RS512", "PS256"])
+async def test_a_key_that_names_no_algorithm(http, issuer, algorithm):
+    assert (await send(http, issuer.token(RESOURCE, algorithm=algorithm))).status_code == 200
+
+
+async def test_a_web_page_at_the_first_metadata_path(http, issuer):
+    issuer.metadata_path = "/.well-known/openid-configuration"
+    issuer.has_a_page_at_any_path = True
+    assert (await send(http, issuer.token(RESOURCE))).status_code == 200
+
+
+@pytest.mark.parametrize("is_named", [True, False])
+async def test_key_rotation_takes_one_fetch(http, issuer, is_named):
+    issuer.names_its_key = is_named
     before = issuer.token(RESOURCE)
     assert (await send(http, before)).status_code == 200
     issuer.rotate()
@@ -140,6 +161,15 @@ async def test_key_rotation_takes_one_fetch(http, issuer):
 async def test_an_issuer_that_is_down_is_not_a_bad_token(http, issuer):
     issuer.stop()
     assert (await send(http, issuer.token(RESOURCE))).status_code == 503
+
+
+async def test_a_personal_server_needs_a_token_even_on_loopback():
+    server = lab.create_server(personal=True)
+    with pytest.raises(BadSetting, match=r"QUARTET_TOKEN.*To make a token"):
+        App(server)
+    async with direct(App(server, Serving(token="t" * 16))) as http:
+        assert (await post(http, "/mcp", WHO)).status_code == 401
+        assert (await send(http, "t" * 16)).status_code == 200
 
 
 async def test_a_personal_server_admits_only_listed_subjects(issuer):

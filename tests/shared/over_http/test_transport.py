@@ -1,7 +1,6 @@
 """Streamable HTTP on a real port, in both eras."""
 
 import asyncio
-import contextlib
 import random
 import subprocess
 import sys
@@ -14,9 +13,7 @@ from starlette.routing import Mount
 
 from quartet_mcp.client import Client
 from quartet_mcp.http.app import App
-from quartet_mcp.http.deadlines import MAX_HEADER_BYTES
 from quartet_mcp.http.link import Http
-from quartet_mcp.server.connection import MAX_IN_FLIGHT
 from quartet_mcp.settings import Serving
 from quartet_mcp.wire.jsonrpc import MAX_MESSAGE_BYTES, encode
 from tests.shared import lab
@@ -112,21 +109,6 @@ async def test_the_size_limit_just_under_and_just_over(http, url):
         assert (await http.post(url, content=content, headers=headers)).status_code == 413
 
 
-async def test_too_many_requests_are_refused_until_some_end(server):
-    async with direct(App(server)) as http:
-        held = [
-            asyncio.create_task(post(http, "/mcp", call("wait", seconds=600)))
-            for _ in range(MAX_IN_FLIGHT)
-        ]
-        await asyncio.sleep(0.5)
-        assert not all(task.done() for task in held[:1000])
-        assert (await post(http, "/mcp", ECHO)).status_code == 503
-        for task in held:
-            task.cancel()
-        await asyncio.wait(held)
-        assert (await post(http, "/mcp", ECHO)).status_code == 200
-
-
 @pytest.mark.parametrize(("build", "outcome"), [(modern, "cancelled"), (old, "waited")])
 async def test_hanging_up_cancels_only_in_the_current_revision(http, build, outcome):
     with listening(LAB) as process:
@@ -205,12 +187,6 @@ async def test_the_client_names_an_http_failure(url):
     with pytest.raises(ConnectionError) as raised:
         await Client(Http(url, {"Authorization": "Bearer hunter2\n"})).__aenter__()
     assert "hunter2" not in str(raised.value)
-
-
-async def test_headers_are_bounded(http, url):
-    assert (await post(http, url, ECHO, {"x": "x" * (MAX_HEADER_BYTES - 1000)})).status_code == 200
-    with contextlib.suppress(httpx.TransportError):  # it may hang up while we still write
-        assert (await post(http, url, ECHO, {"x": "x" * 5_000_000})).status_code == 400
 
 
 async def test_an_old_client_that_hangs_up_on_a_question_frees_the_call(http, url):

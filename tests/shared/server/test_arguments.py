@@ -135,3 +135,21 @@ def test_a_docstring_with_types_a_list_and_other_sections():
         "One line, wrapped.\n\n- a\n- b\n\nReturns:\n    Nothing.",
         {"first": "The first, with: a colon.", "second": "The second."},
     )
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        {"wait_for_previous": True},
+        {"toolCallId": "1", "sessionId": "2", "chatInput": "Hi", "action": "sendMessage"},
+    ],
+)
+def test_a_hosts_own_arguments_pass_but_hide_no_mistake(added):
+    assert TRIP.parse({"city": "Rome"} | added) == Trip("Rome")
+    with pytest.raises(BadArguments, match=r"Unknown argument 'dyas'\. The arguments are: city"):
+        TRIP.parse({"city": "Rome", "dyas": 2} | added)
+
+
+def test_an_ordinary_word_is_not_taken_for_a_hosts_argument():
+    with pytest.raises(BadArguments, match="Unknown argument 'action'"):
+        TRIP.parse({"city": "Rome", "action": "delete"})

@@ -1,6 +1,8 @@
 """A real server process, and hosts that misbehave."""
 
 import contextlib
+import importlib
+import inspect
 import json
 import os
 import signal
@@ -14,9 +16,10 @@ import pytest
 
 from quartet_mcp.server.connection import MAX_IN_FLIGHT
 from quartet_mcp.wire.jsonrpc import MAX_MESSAGE_BYTES, encode
-from tests.shared.wire import LAB, call, cancel, modern, old, text_of
+from tests.shared.wire import LAB, call, cancel, lab_with, modern, old, text_of
 
 PIPE = subprocess.PIPE
+EXIT_WHEN_STUCK = 1
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or a pty")
 
 
@@ -29,10 +32,13 @@ def replies_to(data, **options):
     return [json.loads(line) for line in run.stdout.splitlines()], run.stderr
 
 
-@pytest.fixture
-def process():
-    """A server that is up. Nobody reads its stderr."""
-    process = subprocess.Popen(LAB, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+@pytest.fixture(params=["loop", "thread"])
+def process(request):
+    """A server that is up, for each way to read stdin. Nobody reads its stderr."""
+    command = lab_with("quartet_mcp.server.stdio", GRACE_AT_END_OF_INPUT=1.5, SECONDS_TO_CLEAN_UP=2)
+    if request.param == "thread":  # as on Windows, which has no `poll`
+        command[-1] = f"import asyncio, select; vars(select).pop('poll', None); {command[-1]}"
+    process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE)
     send(process, old("ping"))
     assert receive(process)["result"] == {}
     yield process
@@ -86,9 +92,11 @@ def test_an_oversized_line_is_refused_without_being_held(process):
     assert receive(process)["result"] == {}
 
 
-def test_a_flood_is_slowed_down_and_wholly_answered():
+def test_a_flood_is_slowed_down_and_wholly_answered(process):
     count = 5 * MAX_IN_FLIGHT
-    replies, _ = replies_to(lines(*(call("wait", id=n, seconds=0.05) for n in range(count))))
+    flood = [call("wait", id=n, seconds=0.05) for n in range(count)]
+    threading.Thread(target=send, args=(process, *flood), daemon=True).start()
+    replies = [receive(process) for _ in range(count)]
     assert sorted(reply["id"] for reply in replies if "result" in reply) == list(range(count))
 
 
@@ -101,14 +109,14 @@ def test_a_full_server_still_reads_cancellations(process):
 @posix_only
 def test_a_host_that_stops_reading_costs_no_memory_and_leaves_no_orphan(process):
     before = psutil.Process(process.pid).memory_info().rss
-    flood = [modern("tools/list", id=n) for n in range(200_000)]
+    flood = [modern("tools/list", id=n) for n in range(50_000)]
     writer = threading.Thread(target=send, args=(process, *flood), daemon=True)
     writer.start()
-    time.sleep(2)
+    time.sleep(1)
     assert writer.is_alive()
     assert psutil.Process(process.pid).memory_info().rss - before < 20e6
     process.terminate()
-    assert process.wait(30) is not None
+    assert process.wait(30) == EXIT_WHEN_STUCK
 
 
 def test_unread_stderr_blocks_nothing_and_holds_no_control_characters(process):
@@ -142,14 +150,36 @@ def test_end_of_input_ends_it_even_with_a_thread_stuck(process):
     send(process, call("block"))
     process.stdin.close()
     assert "stopping" in receive(process)["error"]["message"]
-    assert process.wait(60) is not None
+    assert process.wait(30) == EXIT_WHEN_STUCK
 
 
-def test_stdio_imports_no_http_library():
+def test_end_of_input_ends_it_even_with_the_event_loop_stuck(process):
+    send(process, call("freeze"))
+    process.stdin.close()
+    assert process.wait(30) == EXIT_WHEN_STUCK
+
+
+def test_a_launch_imports_no_http_library_and_little_of_the_package():
     _, stderr = replies_to(lines(old("ping")), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-    imported = {line.rpartition(b"|")[2].strip() for line in stderr.splitlines()}
-    assert b"msgspec" in imported
-    assert not imported & {b"uvicorn", b"httpx", b"jwt", b"quartet_mcp.http"}
+    imported = {line.rpartition("|")[2].strip() for line in stderr.decode().splitlines()}
+    assert not imported & {"uvicorn", "httpx", "jwt", "quartet_mcp.http"}
+    ours = [importlib.import_module(name) for name in imported if name.startswith("quartet_mcp")]
+    assert 1000 < sum(inspect.getsource(module).count("\n") for module in ours) < 2700
+
+
+@posix_only
+def test_logging_goes_on_after_a_non_blocking_stderr_has_filled():
+    our_end, its_end = os.pipe()
+    os.set_blocking(its_end, False)
+    with (
+        subprocess.Popen(LAB, stdin=PIPE, stdout=PIPE, stderr=its_end) as process,
+        open(our_end, "rb") as log,
+    ):
+        os.close(its_end)
+        for number in range(100):  # 500 kB, far more than a pipe holds
+            send(process, call("fail", id=number, how="log"))
+            receive(process)
+        assert {len(log.readline()) for _ in range(100)} == {len("ERROR lab: \\x1b[2J\n") + 5000}
 
 
 @posix_only

@@ -45,7 +45,8 @@ class Option(msgspec.Struct, frozen=True):
     """The type of one value."""
     default: Any
     required: bool
-    repeats: bool
+    repeats: Any
+    """`tuple` or `list` if it takes several values, and otherwise None."""
     secret: bool
 
 
@@ -139,7 +140,7 @@ def _option(field: msgspec.structs.FieldInfo, prefix: str) -> Option:
         type=kind,
         default=None if field.default is msgspec.NODEFAULT else field.default,
         required=field.required,
-        repeats=typing.get_origin(hint) in (tuple, list),
+        repeats=typing.get_origin(hint) if typing.get_origin(hint) in (tuple, list) else None,
         secret=flag is None,
     )
 
@@ -154,7 +155,7 @@ def _split(option: Option, text: str) -> str | list[str]:
 
 def _parse(option: Option, given: Any, source: str | None) -> Any:
     if isinstance(given, list):
-        return tuple(_parse(option, item, source) for item in given)
+        return option.repeats(_parse(option, item, source) for item in given)
     if option.type is Path:
         if not given:  # Path("") would mean the working directory
             raise BadSetting(f"{source}: the path is empty")

@@ -1,5 +1,6 @@
 """What a function returned, as the result of a tool or a prompt."""
 
+import dataclasses
 from typing import Any, get_args, get_origin
 
 import msgspec
@@ -40,11 +41,11 @@ class Returns:
         is_struct = isinstance(returned, msgspec.Struct) and not isinstance(returned, Content)
         if self._shape or is_struct or returned is None:
             return Result(returned)
-        return Result(None, as_content(returned))
+        return Result(None, as_content(_with_all_fields(returned)))
 
     def _checked_json(self, structured: Any) -> bytes:
         """Clients reject a result that breaks its schema, with a message that helps nobody."""
-        data = encode(structured)
+        data = encode(_with_all_fields(structured))
         if self._shape is None:
             return data
         try:
@@ -54,8 +55,18 @@ class Returns:
                 f"{self._function} ran, but its result does not fit its declared type: {error}. "
                 "NaN and infinity count as null, so a field for them needs `float | None`."
             ) from None
-        is_complete = isinstance(structured, msgspec.Struct)
-        return data if is_complete else encode(checked)  # with the defaults that a dict lacked
+        if isinstance(structured, msgspec.Struct):
+            return data
+        return encode(_with_all_fields(checked))  # with the defaults that a dict lacked
+
+
+def _with_all_fields(value: Any) -> Any:
+    """msgspec writes a dataclass from its `__dict__`, which may lack a field at its default."""
+    if dataclasses.is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(value, dict):
+        return {key: _with_all_fields(item) for key, item in value.items()}
+    return list(map(_with_all_fields, value)) if isinstance(value, list | tuple) else value
 
 
 def prompt_messages(returned: Any) -> list[Json]:
