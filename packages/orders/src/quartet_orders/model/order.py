@@ -31,6 +31,8 @@ OPEN: tuple[Status, ...] = (*UNSHIPPED, "shipped")
 """The customer is still waiting for these, so only they can be late."""
 UNDONE: tuple[Status, ...] = ("returned", "cancelled", "refunded")
 """The shop does not keep the money for these."""
+NO_LINK = ""
+"""A parcel's `tracking_url` where its number is in doubt, so that no link is made from it."""
 
 
 class Item(msgspec.Struct, omit_defaults=True):
@@ -54,7 +56,7 @@ class Parcel(msgspec.Struct, omit_defaults=True):
 
 
 # A date is an ISO day or, if it could not be read, the shop's own text. An amount is decimal text.
-# Sources give names whole and leave the last four fields empty: `answers.shown` fills them in.
+# Sources give names whole. `answers.shown` cuts them, and fills in the last four fields.
 class Order(msgspec.Struct, omit_defaults=True, kw_only=True):
     order_id: str
     status: Status

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
+from quartet_mcp.kit.text import fold
 from quartet_orders.model.order import OPEN, UNSHIPPED, Order, Status, due_day_of, iso_day
-from quartet_orders.records import folded as fold
 
 StatusFilter = Literal[Status, "unshipped"]
 Fact = Literal["status", "customer", "item", "order date", "due date"]
@@ -54,7 +54,9 @@ def _is_letter(word: str) -> bool:
 
 def item_words(typed: str) -> list[str]:
     """An item matches if its name, variant and SKU together hold each of these, once folded."""
-    return _WORD.findall(fold(typed))
+    words = _WORD.findall(fold(typed))
+    # "mugs" also finds "Blue mug".
+    return [word.removesuffix("s") if word.isalpha() and len(word) > 3 else word for word in words]
 
 
 def item_matches(words: list[str], folded_item: str) -> bool:

@@ -1,0 +1,81 @@
+"""Notes on what was not read or not understood, so that silence never passes for "nothing"."""
+
+import re
+from collections.abc import Iterable
+
+from quartet_orders.model.privacy import before_a_number
+from quartet_orders.parsing.columns import listed_names
+from quartet_orders.parsing.layouts import ADDED_BY_HAND
+from quartet_orders.parsing.progress import remark_on_shipping
+from quartet_orders.parsing.records import Origin, Record
+from quartet_orders.parsing.values.statuses import meaning
+
+SETTLE_DATES = "Start the server with --date-order day-first or --date-order month-first."
+FIELDS_FOR = {
+    "status": ("status", "fulfilment", "shipped_on", "delivered_on"),
+    "customer": ("customer", "first_name", "last_name", "other_name", "email"),
+    "order date": ("ordered_on",),
+    "item": ("item", "sku", "packed_item"),
+    "total": ("total", "line_price"),
+    "due date": ("expected_delivery", "ship_by"),
+    "tracking number": ("tracking_number",),
+}
+"""Each fact that a question can need, and the fields that can give it."""
+CONTACT_COLUMN = re.compile(
+    r"add?r|street|stra[sß]|straat|anschrift|direcci|indirizzo|endere|住所"
+    r"|(ship|deliver|post|send).?to|city|zip|post(al)?.?code|contact"
+    r"|phone|mobile|\bt[eé]l|\bcell|whatsapp|電話",
+    re.I,
+)
+_NAMES_SHOWN = 15
+
+
+def unread_for_order(origin: Origin) -> list[str]:
+    """For a look-up: the facts that may be in columns that were not read."""
+    missing = [fact for fact in FIELDS_FOR if _may_be_unread(origin, fact)]
+    return [no_column_for(origin, *missing)] if missing and origin.match.unread else []
+
+
+def _may_be_unread(origin: Origin, fact: str) -> bool:
+    fields, layout = FIELDS_FOR[fact], origin.layout
+    if origin.reads(*fields):
+        return False
+    if fact == "tracking number" and any("track" in name.lower() for name in origin.match.unread):
+        return True
+    # We know what a platform exports. It lacks a fact only if its layout has a name for it.
+    is_platform = bool(layout.markers or layout.unique_numbers) and not layout.is_plain
+    return not is_platform or any(layout.names(f) for f in fields if f not in ADDED_BY_HAND)
+
+
+def no_column_for(origin: Origin, *facts: str) -> str:
+    note = f"No column of {origin.file} was read as {' or '.join(facts)}."
+    # Addresses are left unread on purpose, so they come last.
+    unread = sorted(origin.match.unread, key=lambda name: bool(CONTACT_COLUMN.search(name)))
+    if not unread:
+        return note
+    return f"{note} Not read (see --layout): {listed_names(unread, _NAMES_SHOWN)}."
+
+
+def unknown_words(records: Iterable[Record]) -> list[str]:
+    """The note that names these orders' status words, if any was not understood."""
+    said = {
+        (word, record.origin.layout): None
+        for record in records
+        if not record.origin.lists_labels
+        for row in record.rows
+        for word in (row.status, row.fulfilment, remark_on_shipping(row))
+        if word
+    }
+    unknown = (word for word, layout in said if meaning(word, layout) in ("unknown", ""))
+    words = list(dict.fromkeys(map(before_a_number, unknown)))
+    if not words:
+        return []
+    listed = listed_names(words, _NAMES_SHOWN)
+    return [f"Status words not understood (--layout can define them): {listed}."]
+
+
+def guessed_encoding(origin: Origin) -> str:
+    return (
+        f"{origin.file} does not say its encoding, and was read as {origin.guessed_encoding}. "
+        "If names look wrong, save it as UTF-8."
+    )

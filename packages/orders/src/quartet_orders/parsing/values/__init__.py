@@ -1,0 +1,1 @@
+"""Reading one kind of cell, in the spellings that shops and people use."""
