@@ -5,6 +5,7 @@ that as little as possible of what is measured is the driver itself.
 """
 
 import contextlib
+import itertools
 import os
 import statistics
 import subprocess
@@ -93,17 +94,25 @@ class StdioDriver:
     def call(self, tool: str, /, **arguments: object) -> Json:
         return self.request("tools/call", {"name": tool, "arguments": arguments})
 
-    def calls_per_second(self, tool: str, arguments: Json, *, total: int, in_flight: int) -> float:
+    def calls_per_second(
+        self, tool: str, arguments: Json | Iterator[Json], *, total: int, in_flight: int
+    ) -> float:
         """Send `in_flight` calls at once, wait for all their replies, and repeat."""
+        each = itertools.repeat(arguments) if isinstance(arguments, dict) else arguments
         rounds = total // in_flight
         start = time.perf_counter()
         for _ in range(rounds):
             for _ in range(in_flight):
-                self._send("tools/call", {"name": tool, "arguments": arguments})
+                self._send("tools/call", {"name": tool, "arguments": next(each)})
             self._input.flush()
             for _ in range(in_flight):
                 self._receive()
         return rounds * in_flight / (time.perf_counter() - start)
+
+    def cpu_seconds(self) -> float:
+        """What the server has used so far, in all its threads."""
+        times = psutil.Process(self.process.pid).cpu_times()
+        return times.user + times.system
 
     def megabytes(self) -> float:
         """Resident memory, child processes included."""

@@ -8,7 +8,6 @@ import socket
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Self
 
 import httptools
@@ -19,12 +18,11 @@ from quartet_mcp.wire import headers
 from quartet_mcp.wire.revisions import CAPABILITIES, VERSION, VERSION_KEY
 
 TOKEN = "a-token-for-the-benchmarks"  # ours check it, and the peers ignore it
-
-
-def _high_rate_limit(command: Sequence[str]) -> dict[str, str]:
-    """The limit stays in the code path, but far above what one core can serve."""
-    prefix = Path(command[0]).stem.upper().replace("-", "_")
-    return {f"{prefix}_RATE_LIMIT": str(10**9)}
+OUR_SETTINGS = {"QUARTET_TOKEN": TOKEN} | {
+    # The rate limit is still checked, but is far above what one core can serve.
+    f"QUARTET{server}_RATE_LIMIT": str(10**9)
+    for server in ("", "_WEATHER", "_ORDERS", "_WEB_TOOLS", "_NOTES")
+}
 
 
 class Wire:
@@ -68,7 +66,7 @@ class HttpDriver:
             [*command, "--http", str(self._port)],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, "QUARTET_TOKEN": TOKEN, **_high_rate_limit(command), **(env or {})},
+            env={**os.environ, **OUR_SETTINGS, **(env or {})},
         )
         self._ids = itertools.count(1)
         self._session: dict[str, str] = {}

@@ -3,7 +3,7 @@
 import statistics
 from collections import defaultdict
 
-from bench.driver import installed, print_table
+from bench.driver import print_table
 from bench.http_driver import HttpDriver
 from bench.peers import ONE_TOOL_SERVERS
 
@@ -19,7 +19,7 @@ def rate_and_p99(latencies: list[float]) -> str:
 
 
 def main() -> None:
-    commands = {"orders": [installed("quartet-orders")]} | {n: ONE_TOOL_SERVERS[n] for n in PEERS}
+    commands = {name: ONE_TOOL_SERVERS[name] for name in ["Quartet", *PEERS]}
     runs = defaultdict(lambda: defaultdict(list))
     for _ in range(ROUNDS):
         for name, command in commands.items():
@@ -35,7 +35,7 @@ def main() -> None:
     rows = []
     for case, latencies in runs.items():
         cells = map(rate_and_p99, latencies.values())
-        ratio = len(latencies["orders"]) / max(len(latencies[name]) for name in PEERS)
+        ratio = len(latencies["Quartet"]) / max(len(latencies[name]) for name in PEERS)
         rows.append([*case, *cells, f"{ratio:.1f}x"])
     header = ["Revision", "Connections", *commands, "Against the faster"]
     print_table("`get_order_status` over HTTP: requests a second, p99", header, rows)

@@ -4,11 +4,14 @@ The servers take turns within each round, so that a busy moment costs them all a
 """
 
 import contextlib
+import itertools
+import random
 import statistics
 import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -17,13 +20,14 @@ from bench.driver import PACKAGES, Json, StdioDriver, installed_alone, median_se
 from bench.peers import FLOOR, ONE_TOOL_SERVERS
 from bench.workloads.web_tools import ENV
 from stand_ins.web import Site, page
+from tests.orders.exports import FIRST_ORDER, save_shopify
 from tests.support import ROOT
 
 BASELINE = "TypeScript SDK"
 LOOK_UP = "get_order_status", {"order_id": "1042"}
 CHART = ROOT / "docs" / "images" / "launch.svg"
 LAUNCHES = 15
-ROUNDS = 9
+ROUNDS = 7
 
 
 def launches(servers: dict[str, tuple[list[str], str, Json]]) -> None:
@@ -44,7 +48,7 @@ def launches(servers: dict[str, tuple[list[str], str, Json]]) -> None:
         for name, runs in samples.items()
     }
     base = medians[BASELINE]
-    shown = [name for name in medians if name not in ("Floor", "orders --source")]
+    shown = [name for name in medians if name not in ("Quartet", "Floor", "orders --source")]
     bars = {name: (medians[name][0] * 1e3, medians[name][2]) for name in shown}
     CHART.write_text(draw_bars(["Launch to tools/list, ms", "Idle memory, MB"], bars), "utf-8")
     rows = [
@@ -61,30 +65,47 @@ def launches(servers: dict[str, tuple[list[str], str, Json]]) -> None:
     print_table(f"Launch (times better than the {BASELINE})", header, rows)
 
 
-def calls(commands: dict[str, list[str]]) -> None:
-    trips, rates = defaultdict(list), defaultdict(list)
-    tool, arguments = LOOK_UP
+class CallCosts(NamedTuple):
+    round_trip: float
+    cpu: float
+    """Seconds for each call, when calls come one at a time."""
+    rate: float
+
+
+def measure_calls(command: list[str], order_ids: list[str], total: int) -> CallCosts:
+    tool, _ = LOOK_UP
+    arguments = itertools.cycle({"order_id": order_id} for order_id in order_ids)
+    with StdioDriver(command) as server:
+        server.calls_per_second(tool, arguments, total=total, in_flight=50)  # warming up
+        cpu_before = server.cpu_seconds()
+        round_trip = median_seconds(lambda: server.call(tool, **next(arguments)), total)
+        cpu = (server.cpu_seconds() - cpu_before) / total
+        rate = server.calls_per_second(tool, arguments, total=total, in_flight=50)
+    return CallCosts(round_trip, cpu, rate)
+
+
+def calls(servers: dict[str, tuple[list[str], list[str]]]) -> None:
+    """`servers` holds each one's command, and the orders to ask it for in turn."""
+    samples = defaultdict(list)
     for _ in range(ROUNDS):
-        for name, command in commands.items():
+        for name, (command, order_ids) in servers.items():
             total = 500 if name in ("Python SDK", "FastMCP") else 10_000  # they need no JIT warm-up
-            with StdioDriver(command) as server:
-                server.calls_per_second(tool, arguments, total=total, in_flight=50)
-                trip = median_seconds(lambda: server.call(tool, **arguments), total // 5)
-                trips[name].append(trip)
-                rates[name].append(
-                    server.calls_per_second(tool, arguments, total=total, in_flight=50)
-                )
-    trip = {name: statistics.median(runs) for name, runs in trips.items()}
-    rate = {name: statistics.median(runs) for name, runs in rates.items()}
+            samples[name].append(measure_calls(command, order_ids, total))
+    medians = {
+        name: CallCosts(*map(statistics.median, zip(*runs, strict=True)))
+        for name, runs in samples.items()
+    }
+    base = medians[BASELINE]
     rows = [
         [
             name,
-            f"{trip[name] * 1e6:.0f} us ({trip[BASELINE] / trip[name]:.2g}x)",
-            f"{rate[name]:,.0f} ({rate[name] / rate[BASELINE]:.2g}x)",
+            f"{cost.round_trip * 1e6:.0f} us ({base.round_trip / cost.round_trip:.2g}x)",
+            f"{cost.cpu * 1e6:.0f} us ({base.cpu / cost.cpu:.2g}x)",
+            f"{cost.rate:,.0f} ({cost.rate / base.rate:.2g}x)",
         ]
-        for name in commands
+        for name, cost in medians.items()
     ]
-    header = ["Server", "Round trip", "Calls a second, 50 in flight"]
+    header = ["Server", "Round trip", "CPU a call", "Calls a second, 50 in flight"]
     print_table(f"`get_order_status` over stdio (times better than the {BASELINE})", header, rows)
 
 
@@ -109,7 +130,13 @@ def main() -> None:
             "web-tools": ([web_tools, "--allow-host", "127.0.0.1"], *fetch),
         }
         launches(ours | {name: (command, *LOOK_UP) for name, command in others.items()})
-        calls({"orders": [orders]} | others)
+        export = folder / "shop.csv"
+        order_ids = [str(FIRST_ORDER + n) for n in range(save_shopify(export, 100_000))]
+        random.Random(1).shuffle(order_ids)
+        calls(
+            {name: (command, ["1042"]) for name, command in others.items()}
+            | {"orders, a new order each time": ([orders, "--source", str(export)], order_ids)}
+        )
 
 
 if __name__ == "__main__":
