@@ -45,7 +45,8 @@ class Returns:
 
     def _checked_json(self, structured: Any) -> bytes:
         """Clients reject a result that breaks its schema, with a message that helps nobody."""
-        data = encode(_with_all_fields(structured))
+        is_struct = isinstance(structured, msgspec.Struct)
+        data = encode(structured if is_struct else _with_all_fields(structured))
         if self._shape is None:
             return data
         try:
@@ -55,9 +56,7 @@ class Returns:
                 f"{self._function} ran, but its result does not fit its declared type: {error}. "
                 "NaN and infinity count as null, so a field for them needs `float | None`."
             ) from None
-        if isinstance(structured, msgspec.Struct):
-            return data
-        return encode(_with_all_fields(checked))  # with the defaults that a dict lacked
+        return data if is_struct else encode(_with_all_fields(checked))  # a dict gains defaults
 
 
 def _with_all_fields(value: Any) -> Any:
