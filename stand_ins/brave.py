@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 KEY = "test-key-for-the-stand-in"
 PATH = "/res/v1/web/search"
+NEWS_PATH = "/res/v1/news/search"
 _VALID = {
     "q": r".{1,400}",
     "count": r"[1-9]|1\d|20",
@@ -16,6 +17,7 @@ _VALID = {
     "country": r"ALL|(?!UK)[A-Z]{2}",
     "search_lang": r"(?!ja|zh|pt|no)[a-z]{2}|zh-han[st]|pt-br|pt-pt|en-gb",
 }
+_ARTICLE_DATES = {"age": "2 days ago", "page_age": "2026-03-01T08:00:00"}
 
 
 def failure(status, code, detail="", meta=None):
@@ -35,7 +37,8 @@ class BraveStandIn:
     def __call__(self, exchange):
         with self._lock:
             self.last_params = dict(parse_qsl(urlsplit(exchange.path).query))
-            status, body = self._answer(exchange.headers["X-Subscription-Token"], self.last_params)
+            key, is_news = exchange.headers["X-Subscription-Token"], NEWS_PATH in exchange.path
+            status, body = self._answer(key, self.last_params, is_news)
             left = self.per_second - len(self._recent), max(self.per_month - self.served, 0)
         headers = {
             "X-RateLimit-Limit": f"{self.per_second}, {self.per_month}",
@@ -44,7 +47,7 @@ class BraveStandIn:
         }
         exchange.reply(body, "application/json", status, headers)
 
-    def _answer(self, key, params):
+    def _answer(self, key, params, is_news):
         if key != KEY:
             return 422, failure(422, "SUBSCRIPTION_TOKEN_INVALID", "The token is invalid.")
         for name, pattern in _VALID.items():
@@ -61,12 +64,15 @@ class BraveStandIn:
             return 429, failure(429, "RATE_LIMITED", "Request rate limit exceeded for plan.")
         self._recent.append(now)
         self.served += 1
-        return 200, json.dumps(self._results(params)).encode()
+        return 200, json.dumps(self._results(params, is_news)).encode()
 
-    def _results(self, params):
+    def _results(self, params, is_news):
         count = int(params.get("count", 20))
         first = count * int(params.get("offset", 0))
         numbers = range(first + 1, min(first + count, self.total_results) + 1)
+        if is_news:
+            articles = [_result(n) | _ARTICLE_DATES for n in numbers]
+            return {"type": "news", "query": {"original": params["q"]}, "results": articles}
         more = first + count < self.total_results
         reply = {
             "type": "search",

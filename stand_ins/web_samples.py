@@ -36,30 +36,6 @@ def manual(sections):
     )
 
 
-def pdf(pages, title="A sample report", trailer=""):
-    """A PDF with these lines of text on each page."""
-    kids = " ".join(f"{5 + 2 * index} 0 R" for index in range(len(pages)))
-    objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
-        f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
-        f"<< /Title ({title}) >>",
-    ]
-    for lines in pages:
-        drawing = "BT /F1 10 Tf 14 TL 50 750 Td " + "".join(f"({line}) ' " for line in lines) + "ET"
-        objects.append(
-            "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] "
-            f"/Resources << /Font << /F1 3 0 R >> >> /Contents {len(objects) + 2} 0 R >>"
-        )
-        objects.append(f"<< /Length {len(drawing)} >>\nstream\n{drawing}\nendstream")
-    file, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
-    for number, content in enumerate(objects, start=1):
-        table += f"{len(file):010} 00000 n \n"
-        file += f"{number} 0 obj\n{content}\nendobj\n"
-    table += f"trailer\n<< /Size {len(objects) + 1} /Root 1 0 R /Info 4 0 R {trailer} >>\n"
-    return f"{file}{table}startxref\n{len(file)}\n%%EOF\n".encode("cp1252")
-
-
 def picture(file_format, size=(40, 30), mode="RGB", colour="teal", **options):
     """An image of one colour or, with no colour, of noise that will not compress."""
     if colour is None:

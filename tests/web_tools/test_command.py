@@ -51,4 +51,5 @@ def test_starting_up_imports_nothing_heavy():
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], encoding="utf-8").split()
     assert "quartet_web_tools.server" in loaded
-    assert not {"httpx", "selectolax", "pypdfium2", "PIL", "protego"} & set(loaded)
+    heavy = {"httpx", "selectolax", "pypdfium2", "PIL", "protego", "anydoc", "feedparser"}
+    assert not heavy & set(loaded)

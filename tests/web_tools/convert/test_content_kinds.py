@@ -1,4 +1,4 @@
-"""web_fetch on everything that is not a web page: text, PDF, images, audio and other binaries."""
+"""web_fetch on text, images, audio and other binaries."""
 
 import base64
 import io
@@ -10,7 +10,7 @@ from PIL import Image
 from quartet_mcp.kit.limits import MAX_RESULT_BYTES
 from quartet_web_tools.convert.documents import MAX_MEDIA_BYTES
 from stand_ins.web import Endless, page, until
-from stand_ins.web_samples import pdf, picture
+from stand_ins.web_samples import picture
 
 WAV = b"RIFF\x24\0\0\0WAVEfmt "
 
@@ -64,35 +64,6 @@ async def test_a_raw_page_is_read_in_the_encoding_that_it_declares(site, serve):
     async with serve() as tools:
         url = site.add("/", page(source.encode("koi8-r"), "text/html"))
         assert await tools.body(url, raw=True) == source
-
-
-async def test_a_pdf_may_follow_a_scripts_warning(site, serve):
-    download = page(b"Warning: line 3\n" + pdf([["High tide"]]), "application/octet-stream")
-    async with serve() as tools:
-        assert await tools.body(site.add("/", download)) == "## Page 1\n\nHigh tide"
-
-
-async def test_a_pdf_becomes_text_by_page_whatever_its_label(site, serve):
-    report = pdf([["High tide at 6", "A well-", "known café"], [], ["Low tide at noon"]])
-    async with serve() as tools:
-        for content_type in ("application/pdf", "application/octet-stream", "text/html"):
-            url = site.add("/", page(report, content_type))
-            assert await tools.fetch(url) == (
-                f"Title: A sample report\nURL: {url}\n"
-                "Note: no text on 1 of 3 pages; scans are not read\n\n"
-                "## Page 1\n\nHigh tide at 6\nA well-known\ncafé\n\n"
-                "## Page 2\n\n[No text on this page]\n\n## Page 3\n\nLow tide at noon"
-            )
-        assert (await tools.body(url, find="noon")).endswith("## Page 3\n\nLow tide at noon")
-
-
-async def test_an_unreadable_pdf_says_why(site, serve):
-    lock = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ({'o' * 32}) /U ({'u' * 32}) >>"
-    cases = [(pdf([[]]), "scan"), (b"%PDF-1.4 and no more", "damaged")]
-    cases.append((pdf([["hidden"]], trailer=lock), "password"))
-    async with serve() as tools:
-        for file, cause in cases:
-            assert cause in await tools.fetch_error(site.add("/", page(file, "application/pdf")))
 
 
 async def test_a_small_image_comes_back_as_it_is_under_its_true_type(site, serve):

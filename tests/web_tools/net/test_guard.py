@@ -141,11 +141,14 @@ async def test_our_own_site_is_refused_by_default_in_every_spelling(site, serve)
     assert site.seen == []
 
 
-@pytest.mark.parametrize("how", ["header", "meta refresh", "robots.txt"])
+@pytest.mark.parametrize("how", ["header", "meta refresh", "Refresh", "robots.txt"])
 async def test_a_redirect_cannot_leave_the_allowed_host(site, serve, how):
     secret = site.add("/secret", text("private"))
-    refresh = page(f'<meta http-equiv="refresh" content="0; url={secret}">')
-    site.add("/", refresh if how == "meta refresh" else redirect(secret))
+    refreshes = {
+        "meta refresh": page(f'<meta http-equiv="refresh" content="0; url={secret}">'),
+        "Refresh": page("", headers={"Refresh": f"0; url={secret}"}),
+    }
+    site.add("/", refreshes.get(how, redirect(secret)))
     if how == "robots.txt":
         site.add("/robots.txt", redirect(secret))
     async with serve(allow_host=("localhost",)) as tools:

@@ -22,6 +22,10 @@ class Download(msgspec.Struct):
     refresh: str = ""
     """The reply's Refresh header."""
 
+    @property
+    def whole_may_add_text(self) -> bool:
+        return self.kind in ("html", "feed") and not (self.view.whole or self.view.raw)
+
 
 class Heading(msgspec.Struct, array_like=True, gc=False):
     offset: int

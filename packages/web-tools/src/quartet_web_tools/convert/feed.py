@@ -2,7 +2,9 @@
 
 import io
 import time
+from contextlib import suppress
 from typing import Any
+from urllib.parse import urljoin
 from xml.sax import SAXException
 
 import feedparser  # type: ignore[import-untyped]
@@ -25,7 +27,10 @@ Record = Any
 def convert(download: Download) -> Document:
     if len(download.body) > MAX_FEED_BYTES:
         return _as_xml(download, f"the feed is over {MAX_FEED_BYTES // 1_000_000} MB")
-    parsed = _parse(download)
+    try:
+        parsed = _parse(download)
+    except (ValueError, OverflowError):  # such as for &#xD800;, which is no character
+        return _as_xml(download, "the feed is not valid")
     if not parsed.entries:
         return _as_xml(download, "no feed entries were found")
 
@@ -33,11 +38,11 @@ def convert(download: Download) -> Document:
     left_out = 0
     for entry in parsed.entries:
         body, omitted = _body(entry, download)
-        blocks += [_head(entry, download.view), body]
+        blocks += [_head(entry, download), body]
         left_out += omitted
     markdown = "\n\n".join(block for block in blocks if block)
     document = outlined(download.url, markdown, _plain(parsed.feed.get("title_detail")))
-    document.next_page = next(iter(_addresses(parsed.feed, "next")), "")
+    document.next_page = next(iter(_addresses(parsed.feed, "next", download.url)), "")
     document.left_out, document.much_left_out = left_out, left_out > 0
     if isinstance(parsed.get("bozo_exception"), SAXException):
         document.notes = ["the feed is not valid XML, so entries may be missing; raw=true shows it"]
@@ -47,7 +52,7 @@ def convert(download: Download) -> Document:
 def _parse(download: Download) -> Record:
     # It must get a stream. It would take bytes for the name of a file, and open that.
     return feedparser.parse(
-        io.BytesIO(download.body),
+        io.BytesIO(download.body.lstrip()),
         response_headers={"content-location": download.url, "content-type": download.content_type},
         # Nothing here runs HTML, and these two steps would take most of the time.
         sanitize_html=False,
@@ -61,13 +66,14 @@ def _as_xml(download: Download, reason: str) -> Document:
     return document
 
 
-def _head(entry: Record, view: View) -> str:
+def _head(entry: Record, download: Download) -> str:
     title = _plain(entry.get("title_detail")) or "(no title)"
     facts = [_date(entry), " ".join(entry.get("author", "").split())]
     lines = [f"## {title}", ", ".join(fact for fact in facts if fact)]
-    if view.links:
+    if download.view.links:
         lines.append(entry.get("link", ""))
-        lines += [f"Attached: {address}" for address in _addresses(entry, "enclosure")]
+        attachments = _addresses(entry, "enclosure", download.url)
+        lines += [f"Attached: {address}" for address in attachments]
     return "\n".join(" ".join(line.split()) for line in lines if line)
 
 
@@ -79,9 +85,13 @@ def _date(entry: Record) -> str:
     return ""
 
 
-def _addresses(record: Record, relation: str) -> list[str]:
-    links = record.get("links", [])
-    return [link["href"] for link in links if link.get("rel") == relation and link.get("href")]
+def _addresses(record: Record, relation: str, feed_url: str) -> list[str]:
+    addresses = []
+    for link in record.get("links", []):
+        if link.get("rel") == relation and link.get("href"):
+            with suppress(ValueError):  # not a URL
+                addresses.append(urljoin(feed_url, link["href"]))
+    return addresses
 
 
 def _body(entry: Record, download: Download) -> tuple[str, int]:

@@ -16,13 +16,14 @@ _AUDIO = {
 _HTML = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 # The root element, after any declaration, style sheet and comments.
 _FEED = re.compile(
-    rb"(\xef\xbb\xbf)?(\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<(\w+:)?(rss|feed|RDF)\s*[\s>]",
+    rb"(\xef\xbb\xbf)?(\s|<\?[^>]*>|<!--((?!-->).)*-->|<!DOCTYPE[^>]*>)*"
+    rb"<(\w+:)?(rss|feed|RDF)[\s>]",
     re.DOTALL,
 )
 _FEED_LABELS = ("application/rss+xml", "application/atom+xml")
 _ZIP = b"PK\x03\x04"
 # A zip file begins with the name of its first part, which tells a document from an archive.
-_DOCUMENT_PART = re.compile(rb"mimetype|\[Content_Types]|(_rels|docProps|word|xl|ppt)/")
+_DOCUMENT_PART = re.compile(rb"mimetype|\[Content_Types]|(_rels|docProps|customXml|word|xl|ppt)/")
 _FIRST_NAME_OFFSET = 30
 _DOCUMENT_LABEL = re.compile("officedocument|opendocument|epub|msword|vnd.ms-")
 _OLD_OFFICE_OR_RTF = (b"\xd0\xcf\x11\xe0", b"{\\rtf")

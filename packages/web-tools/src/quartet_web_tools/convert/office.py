@@ -18,7 +18,7 @@ except ImportError:
         "It has no build for Windows on Arm; there, run this server with an x64 Python."
     ) from None
 
-_SHEET_NOTE = "any hidden sheets, rows and columns, charts and comments are left out"
+_SHEET_NOTE = "any hidden cells, charts, comments, and formulas with no saved result are left out"
 _TEXT_NOTE = "any pictures, comments, and page headers and footers are left out"
 _SLIDE_NOTE = "any pictures and comments are left out, and speaker notes are shown as quotes"
 _NOTES = {

@@ -42,7 +42,7 @@ class _Copy:
     key: _Key
     page: Document
     download: Download | None = None
-    """Kept while `whole` would add text and has not been made yet."""
+    """Kept until `whole` has been made from it."""
     whole: Document | None = None
 
 
@@ -101,7 +101,9 @@ class Reader:
             return page
         # What a password opened stays under the URL that holds the password.
         final_key = key if url.userinfo else key._replace(url=page.url)
-        copy = _Copy(final_key, page, download if page.left_out else None)
+        copy = _Copy(final_key, page)
+        if download and download.whole_may_add_text:
+            copy.download = download
         self._keep(copy, key)
         return copy
 

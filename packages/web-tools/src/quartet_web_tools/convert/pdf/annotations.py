@@ -63,10 +63,7 @@ def _field(pdf: pypdfium2.PdfDocument, annotation: Handle) -> str:
     form = pdf.formenv
     if form is None:  # a merged file can have fields, and no form that lists them
         return read_string(pdfium.FPDFAnnot_GetStringValue, annotation, b"V")
-    value = read_string(pdfium.FPDFAnnot_GetFormFieldValue, form, annotation)
-    if pdfium.FPDFAnnot_GetFormFieldType(form, annotation) in _TICKED_FIELDS:
-        is_ticked = pdfium.FPDFAnnot_IsChecked(form, annotation)
-        value = f"ticked ({value})" if is_ticked else ""
+    value = _value(form, annotation)
     if not value.strip():
         return ""
     label = read_string(pdfium.FPDFAnnot_GetFormFieldAlternateName, form, annotation)
@@ -75,18 +72,27 @@ def _field(pdf: pypdfium2.PdfDocument, annotation: Handle) -> str:
     return f"{name}: {value}" if name else value
 
 
+def _value(form: Handle, annotation: Handle) -> str:
+    value = read_string(pdfium.FPDFAnnot_GetFormFieldValue, form, annotation)
+    if pdfium.FPDFAnnot_GetFormFieldType(form, annotation) in _TICKED_FIELDS:
+        return f"ticked ({value})" if pdfium.FPDFAnnot_IsChecked(form, annotation) else ""
+    # The value of a list is a code, and the reader sees its label.
+    chosen = [
+        read_string(pdfium.FPDFAnnot_GetOptionLabel, form, annotation, index)
+        for index in range(pdfium.FPDFAnnot_GetOptionCount(form, annotation))
+        if pdfium.FPDFAnnot_IsOptionSelected(form, annotation, index)
+    ]
+    return ", ".join(chosen) or value
+
+
 def _comment(annotation: Handle) -> str:
     """A sticky note, or text that someone typed onto the page."""
     return read_string(pdfium.FPDFAnnot_GetStringValue, annotation, b"Contents").strip()
 
 
 def _add_link(lines: list[Line], link: Word) -> None:
-    covered = [
-        word
-        for line in lines
-        for word in line
-        if link.bottom <= word.middle <= link.top and _is_mostly_under(word, link)
-    ]
+    near = [line for line in lines if line[0].bottom <= link.top and line[0].top >= link.bottom]
+    covered = [word for line in near for word in line if _is_mostly_under(word, link)]
     if link.text.rstrip("/") in "".join(word.text for word in covered):
         return  # the page prints the address itself
     if not covered:  # a picture
@@ -101,7 +107,7 @@ def _add_link(lines: list[Line], link: Word) -> None:
 
 def _is_mostly_under(word: Word, link: Word) -> bool:
     narrower = min(word.right - word.left, link.right - link.left)
-    return -gap(word, link) > narrower / 2
+    return link.bottom <= word.middle <= link.top and -gap(word, link) > narrower / 2
 
 
 def _insert(lines: list[Line], added: Word) -> None:

@@ -10,10 +10,14 @@ from quartet_web_tools.convert.documents import Document, Download, Heading
 from quartet_web_tools.convert.pdf.annotations import add_annotations
 from quartet_web_tools.convert.pdf.bookmarks import Bookmark, bookmarks_by_page, mark_headings
 from quartet_web_tools.convert.pdf.rows import rows_of
-from quartet_web_tools.convert.pdf.tables import written_lines
+from quartet_web_tools.convert.pdf.tables import Column, write_page
 from quartet_web_tools.convert.pdf.words import PageText, read_string, well_formed
 from quartet_web_tools.errors import WebError
 
+# About 1,000 pages. Later ones are read as plain text, so that a huge manual ends in time.
+MAX_ARRANGED_CHARACTERS = 2_500_000
+NO_TEXT = "[No text on this page]"
+_DOTS_BEFORE_PAGE_NUMBER = re.compile(r"(?<!\.)(?<!\. )(?:\. ?){10,}(?=\|?\w+\|?$)")
 _PAGE_FRAGMENT = re.compile(r"(?:^|[&#])page=(\d{1,9})", re.IGNORECASE)
 
 
@@ -24,28 +28,53 @@ def convert(download: Download) -> Document:
             title = read_string(pdfium.FPDF_GetMetaText, pdf, b"Title")
             author = read_string(pdfium.FPDF_GetMetaText, pdf, b"Author")
             bookmarks = bookmarks_by_page(pdf)
-            pages = [_lines_of(page, download.view.links) for page in pdf]
+            pages, arranged_count = _read_pages(pdf, download.view.links)
     except pypdfium2.PdfiumError as error:
         cause = "needs a password" if "password" in str(error).lower() else "is damaged"
         raise WebError(f"The PDF {cause}, so it cannot be read.") from None
-    if not any(pages):
+    if all(lines == [NO_TEXT] for lines in pages):
         raise WebError("The PDF has no text. It is probably a scan, which would need OCR.")
 
     document = Document(download.url, "", title, author=author)
-    if empty := pages.count([]):
-        document.notes = [f"no text on {empty} of {len(pages)} pages; scans are not read"]
+    document.notes = _notes(pages, arranged_count)
     page_starts = _write_pages(document, pages, bookmarks)
     if asked := _PAGE_FRAGMENT.search(download.fragment):
         document.fragment_start = page_starts.get(int(asked[1]))
     return document
 
 
-def _lines_of(page: pypdfium2.PdfPage, keep_links: bool) -> list[str]:
-    with closing(page):
-        text = PageText(page)
-        lines = text.lines()
-        add_annotations(lines, page, text, keep_links)
-    return [well_formed(line) for line in written_lines(rows_of(lines))]
+def _read_pages(pdf: pypdfium2.PdfDocument, keep_links: bool) -> tuple[list[list[str]], int]:
+    """The lines of each page, and how many pages have their tables and annotations."""
+    columns: list[Column] = []
+    pages = []
+    characters = arranged_count = 0
+    for page in pdf:
+        with closing(page):
+            text = PageText(page)
+            if characters < MAX_ARRANGED_CHARACTERS:
+                placed_lines = text.lines()
+                add_annotations(placed_lines, page, text, keep_links)
+                lines, columns = write_page(rows_of(placed_lines), columns)
+                arranged_count += 1
+            else:
+                lines = text.plain_lines()
+        if text.is_empty or not lines:  # a scan can still have form values on top of it
+            lines.insert(0, NO_TEXT)
+        characters += sum(map(len, lines))
+        pages.append([_DOTS_BEFORE_PAGE_NUMBER.sub("... ", well_formed(line)) for line in lines])
+    return pages, arranged_count
+
+
+def _notes(pages: list[list[str]], arranged_count: int) -> list[str]:
+    notes = []
+    if empty := sum(lines[0] == NO_TEXT for lines in pages):
+        notes.append(f"no text on {empty} of {len(pages)} pages (scans are not read)")
+    if arranged_count < len(pages):
+        notes.append(
+            f"the PDF is very long, so after page {arranged_count} it is plain text, "
+            "without table columns, links and form values"
+        )
+    return notes
 
 
 def _write_pages(
@@ -60,7 +89,6 @@ def _write_pages(
     for number, lines in enumerate(pages, start=1):
         page_starts[number] = offset
         document.headings.append(Heading(offset, page_level, f"Page {number}"))
-        lines = lines or ["[No text on this page]"]
         marked = mark_headings(lines, bookmarks.get(number, []))
         written.append(f"## Page {number}\n\n")
         offset += len(written[-1])

@@ -6,13 +6,17 @@ looks like a credit. So:
 1. A table runs from one row of several cells to the next, while they are close or line up.
 2. Its columns are the stretches of width that its cells cover. The fullest rows are placed first,
    so that a heading across two columns cannot merge them.
-3. Each cell goes under its column. A printed line stays one row, so a cell that wraps continues in
+3. A page's first table also gets the columns that it lacks from the last table of the page before,
+   if it fits under them. A statement's second page may have no headings and no credits, and its
+   debits must still stand in the same column.
+4. Each cell goes under its column. A printed line stays one row, so a cell that wraps continues in
    the next row. Joining such rows would be a guess.
 """
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from quartet_web_tools.convert.pdf.rows import Cell, Row, cells_of
 from quartet_web_tools.convert.pdf.words import Word, gap
@@ -27,16 +31,27 @@ Column = Word
 """Only its left and right edges count."""
 
 
-def written_lines(rows: list[Row]) -> list[str]:
+class Page(NamedTuple):
+    lines: list[str]
+    last_columns: list[Column]
+    """Those of its last table, which may continue on the next page."""
+
+
+def write_page(rows: list[Row], earlier_columns: list[Column]) -> Page:
     lines: list[str] = []
+    last_columns: list[Column] = []
     done = 0
     for start, end in _table_spans(rows):
-        if table := _table(rows[start:end]):
-            lines += [row.text for row in rows[done:start]]
-            lines += table if lines[-1:] in ([], [""]) else ["", *table]
+        table_rows = sorted(rows[start:end], key=lambda row: -row.middle)
+        columns = _table_columns(table_rows, [] if last_columns else earlier_columns)
+        if not columns:
+            continue
+        lines += [row.text for row in rows[done:start]]
+        if lines and lines[-1]:
             lines.append("")
-            done = end
-    return lines + [row.text for row in rows[done:]]
+        lines += [*_markdown_table(table_rows, columns), ""]
+        last_columns, done = columns, end
+    return Page(lines + [row.text for row in rows[done:]], last_columns)
 
 
 def _table_spans(rows: list[Row]) -> Iterator[tuple[int, int]]:
@@ -57,12 +72,18 @@ def _table_spans(rows: list[Row]) -> Iterator[tuple[int, int]]:
 def _continues(stretch: list[Row], fullest: Row) -> bool:
     """Whether the last of these rows belongs to the table of the first."""
     between, last = stretch[1:-1], stretch[-1]
-    lines_up = all(len(_overlapped(cell, fullest.cells)) == 1 for cell in last.cells)
+    lines_up = _lines_up(last, fullest) or _lines_up(last, stretch[0])
     if lines_up and len(between) <= MAX_LABEL_ROWS:
         return True
     if len(between) > MAX_WRAPPED_ROWS or any(_crosses(row, fullest) for row in between):
         return False
-    return all(_are_close(upper, lower) for upper, lower in pairwise(stretch))
+    return lines_up or all(_are_close(upper, lower) for upper, lower in pairwise(stretch))
+
+
+def _lines_up(row: Row, above: Row) -> bool:
+    """Most cells stand under one cell each, and none under two. Others may fill an empty cell."""
+    counts = [len(_overlapped(cell, above.cells)) for cell in row.cells]
+    return max(counts) == 1 and sum(counts) > len(counts) / 2
 
 
 def _end_of_last_cell(rows: list[Row], last: int, fullest: Row) -> int:
@@ -84,22 +105,30 @@ def _crosses(row: Row, fullest: Row) -> bool:
     return len(_overlapped(row.cells[0], fullest.cells)) > 1
 
 
-def _overlapped(cell: Cell, columns: list[Column] | list[Cell]) -> list[int]:
+def _overlapped(cell: Cell | Column, columns: list[Column] | list[Cell]) -> list[int]:
     return [index for index, column in enumerate(columns) if gap(cell, column) < 0]
 
 
-def _table(rows: list[Row]) -> list[str]:
-    """The lines of a Markdown table, or none if these rows are not one."""
+def _table_columns(rows: list[Row], earlier: list[Column]) -> list[Column]:
+    """The columns of these rows, or none if they are not a table."""
     split = [row for row in rows if len(row.cells) > 1]
-    is_list = all(len(row.cells) == 2 and _LIST_MARK.fullmatch(row.cells[0].text) for row in split)
-    if len(split) < 2 or is_list:
+    if all(_is_list_item(row) for row in split):
         return []
-    rows = sorted(rows, key=lambda row: -row.middle)
-    columns = _columns(rows)
+    columns = _with_headings_joined(_columns(rows), rows)
+    continued = _continued(columns, earlier)
+    if len(split) > 1:
+        return continued or columns
+    return continued if len(columns) > 2 else []  # a lone row of two is a page's header
+
+
+def _is_list_item(row: Row) -> bool:
+    return len(row.cells) == 2 and _LIST_MARK.fullmatch(row.cells[0].text) is not None
+
+
+def _markdown_table(rows: list[Row], columns: list[Column]) -> list[str]:
     grid = [_under_columns(row, columns) for row in rows]
-    _join_headings_to_figures(grid)
-    lines = ["|" + "|".join(text.replace("|", "\\|") for text in texts) + "|" for texts in grid]
-    return [lines[0], "|" + "-|" * len(grid[0]), *lines[1:]]
+    grid.insert(1, ["-"] * len(columns))
+    return ["|" + "|".join(text.replace("|", "\\|") for text in texts) + "|" for texts in grid]
 
 
 def _columns(rows: list[Row]) -> list[Column]:
@@ -116,6 +145,16 @@ def _columns(rows: list[Row]) -> list[Column]:
     return sorted(columns, key=lambda column: column.left)
 
 
+def _continued(columns: list[Column], earlier: list[Column]) -> list[Column]:
+    """These columns with the earlier ones that they lack, or none if the two sets do not fit."""
+    if not all(_overlapped(column, earlier) for column in columns):
+        return []
+    by_place = {_column_of(column, earlier): column for column in columns}
+    if len(by_place) < len(columns) or len(columns) <= len(earlier) / 2:
+        return []
+    return [by_place.get(place, column) for place, column in enumerate(earlier)]
+
+
 def _under_columns(row: Row, columns: list[Column]) -> list[str]:
     texts = [""] * len(columns)
     for cell in row.cells:
@@ -126,7 +165,7 @@ def _under_columns(row: Row, columns: list[Column]) -> list[str]:
     return texts
 
 
-def _column_of(cell: Cell, columns: list[Column]) -> int:
+def _column_of(cell: Cell | Column, columns: list[Column]) -> int:
     """The column that shares the most width with the cell, or else the nearest."""
 
     def shared_width(index: int) -> float:
@@ -135,12 +174,13 @@ def _column_of(cell: Cell, columns: list[Column]) -> int:
     return max(range(len(columns)), key=shared_width)
 
 
-def _join_headings_to_figures(grid: list[list[str]]) -> None:
+def _with_headings_joined(columns: list[Column], rows: list[Row]) -> list[Column]:
     """A heading set to the left may not reach its figures set to the right. They are one column."""
-    headings, *body = grid
-    for index in reversed(range(len(headings) - 1)):
-        is_only_a_heading = headings[index] and not any(texts[index] for texts in body)
-        if is_only_a_heading and not headings[index + 1]:
-            del headings[index + 1]
-            for texts in body:
-                del texts[index]
+    headings, *body = [_under_columns(row, columns) for row in rows]
+    joined = list(columns)
+    for index in reversed(range(len(columns) - 1)):
+        is_heading = headings[index] and not any(map(str.isdigit, headings[index]))
+        has_nothing_below = not any(texts[index] for texts in body)
+        if is_heading and has_nothing_below and not headings[index + 1]:
+            joined[index].right = joined.pop(index + 1).right
+    return joined
