@@ -19,6 +19,7 @@ from quartet_host.terminal.keyboard import Keyboard
 from quartet_host.terminal.questions import Questions
 from quartet_host.terminal.screen import note
 from quartet_mcp.client import Client
+from quartet_mcp.wire.jsonrpc import Json
 
 T = TypeVar("T")
 _CRASH = "Traceback (most recent call last)"
@@ -26,7 +27,10 @@ _CRASH = "Traceback (most recent call last)"
 
 @contextlib.asynccontextmanager
 async def open_host(
-    args: argparse.Namespace, target: str = "", keyboard: Keyboard | None = None
+    args: argparse.Namespace,
+    target: str = "",
+    keyboard: Keyboard | None = None,
+    extensions: Json | None = None,
 ) -> AsyncIterator[Host]:
     """Start the servers, and report those that fail. A target SERVER/NAME needs only its own."""
     entries = _chosen_entries(args)
@@ -37,6 +41,7 @@ async def open_host(
         args.timeout,
         on_question=Questions(keyboard).answer if keyboard else None,
         on_wire=show_wire if args.wire else None,
+        extensions=extensions,
     )
     host = Host(entries, options)
     try:
