@@ -1,47 +1,23 @@
 """The agent loop, through the real SDKs, against endpoints that enforce each API's rules."""
 
-import asyncio
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from quartet_host.chat import anthropic_api, model, openai_api, toolbox
-from quartet_host.chat.agent import Agent
-from quartet_host.chat.permissions import Permissions
-from quartet_host.config import dialects
+from quartet_host.chat import conversation, toolbox
 from quartet_host.errors import HostError
 from quartet_host.servers.connection import Tool
-from quartet_host.servers.host import Host
 from quartet_host.servers.parts import Binary
+from tests.host.chat.support import chat, each_api
 from tests.host.lab_server import PNG
-from tests.host.model_endpoint import Anthropic, OpenAI
-from tests.host.support import lab, write_config
-from tests.host.terminal.test_questions import Typist
+from tests.host.model_endpoint import Anthropic, Completions, Responses
+from tests.host.support import lab
 
-both_apis = pytest.mark.parametrize("api", [Anthropic, OpenAI])
 REFUSED = ("The user did not allow this call.", True)
 
 
-async def chat(endpoint, *questions, allow=("*",), typed=(), servers=None, steps=20):
-    """Ask the questions in one conversation, and return the error that each ended in."""
-    module = anthropic_api if endpoint.api == "anthropic" else openai_api
-    errors = []
-    with endpoint:
-        conversation = module.Conversation(model.Endpoint("scripted", "sample-key", endpoint.url))
-        async with Host(dialects.load(write_config(**servers or {"lab": lab()}))) as host:
-            agent = Agent(host, conversation, Permissions(host, Typist(typed), allow), steps)
-            for question in questions or ["Go."]:
-                try:
-                    await asyncio.wait_for(agent.answer(question), 60)
-                    errors.append(None)
-                except HostError as error:
-                    errors.append(str(error))
-        await conversation.close()
-    return errors
-
-
-@both_apis
+@each_api
 async def test_results_images_and_errors_all_go_back_to_the_model(api, capsys):
     calls = [("picture", {}), ("fail", {}), ("echo", {"text": " "}), ("nonesuch", {})]
     endpoint = api([("meet", {}), ("meet", {})], calls, "All done.")
@@ -62,7 +38,7 @@ async def test_results_images_and_errors_all_go_back_to_the_model(api, capsys):
 
 async def test_only_the_user_can_allow_a_call(capsys):
     touches = [("touch", {"path": name}) for name in ("no", "yes", "enter", "always", "free\u202e")]
-    endpoint = OpenAI([("whoami", {})], touches, [("whoami", {})], "Done.")
+    endpoint = Completions([("whoami", {})], touches, [("whoami", {})], "Done.")
     assert await chat(endpoint, allow=(), typed=["n", "n", "y", "", "a"]) == [None]
     assert {path.name for path in Path().iterdir()} == {
         "servers.json",
@@ -76,11 +52,11 @@ async def test_only_the_user_can_allow_a_call(capsys):
 
 async def test_permission_for_one_servers_tool_is_not_for_its_namesake():
     servers = {"a": lab(env={"LAB_NAME": "a"}), "b.c": lab(env={"LAB_NAME": "b"})}
-    endpoint = OpenAI([("a__whoami", {}), ("b_c__whoami", {})], "Done.")
+    endpoint = Completions([("a__whoami", {}), ("b_c__whoami", {})], "Done.")
     assert await chat(endpoint, allow=["b.c/*"], servers=servers) == [None]
     assert endpoint.results() == [REFUSED, ("b", False)]
     with pytest.raises(HostError, match="Several servers"):
-        await chat(OpenAI(), allow=["whoami"], servers=servers)
+        await chat(Completions(), allow=["whoami"], servers=servers)
 
 
 async def test_a_server_that_dies_is_reported_and_restarted():
@@ -91,7 +67,7 @@ async def test_a_server_that_dies_is_reported_and_restarted():
     assert after == ("lab", False)
 
 
-@both_apis
+@each_api
 async def test_the_conversation_goes_on_after_each_way_that_a_turn_can_fail(api):
     again = [("whoami", {})]
     endpoint = api(
@@ -109,14 +85,45 @@ async def test_the_conversation_goes_on_after_each_way_that_a_turn_can_fail(api)
     assert "Wrong key [hidden]" in refused
     assert "--base-url" in stranger
     assert last is None
-    assert len(endpoint.results()) == 3  # the refused question's call is forgotten
+    assert len(endpoint.results()) == 4  # the call before the wrong key has run, so it stays
 
 
-async def test_a_small_models_broken_arguments_are_sent_back_as_errors():
-    endpoint = OpenAI([("echo", '{"text": '), ("echo", "[1]"), ("whoami", "")], "Sorry.")
+@pytest.mark.parametrize("api", [Completions, Responses])
+async def test_a_small_models_broken_arguments_are_sent_back_as_errors(api):
+    endpoint = api([("echo", '{"text": '), ("echo", "[1]"), ("whoami", "")], "Sorry.")
     assert await chat(endpoint) == [None]
     assert [failed for _, failed in endpoint.results()] == [True, True, False]
     assert '{"text": ' in endpoint.results()[0][0]
+
+
+@pytest.mark.parametrize("numbering", [{}, {"index": 0}])
+async def test_parallel_calls_from_a_service_that_does_not_number_them(numbering):
+    def whole_call(text):
+        function = {"name": "echo", "arguments": {"text": text}}
+        call = {"id": text, "function": function, "signature": "kept", **numbering}
+        return {"choices": [{"delta": {"tool_calls": [call]}, "finish_reason": "stop"}]}
+
+    endpoint = Completions(lambda _: (200, [whole_call("a"), whole_call("b")]), "Done.")
+    assert await chat(endpoint) == [None]
+    assert endpoint.results() == [("a", False), ("b", False)]
+    assert endpoint.requests[1]["messages"][2]["tool_calls"][0]["signature"] == "kept"
+
+
+async def test_anthropic_is_asked_to_cache_the_tools_and_the_conversation_so_far():
+    endpoint = Anthropic([("whoami", {})], "Done.")
+    await chat(endpoint)
+    for request in endpoint.requests:
+        assert "cache_control" in request["system"][-1]
+        assert "cache_control" in request["messages"][-1]["content"][-1]
+        assert str(request).count("cache_control") == 2
+
+
+async def test_openai_is_asked_to_cache_and_not_to_store():
+    endpoint = Responses([("whoami", {})], "Done.")
+    await chat(endpoint)
+    first, second = endpoint.requests
+    assert first["store"] is second["store"] is False
+    assert first["prompt_cache_key"] == second["prompt_cache_key"]
 
 
 def test_any_tool_gets_a_name_and_a_schema_that_the_apis_take():
@@ -134,9 +141,12 @@ def test_any_tool_gets_a_name_and_a_schema_that_the_apis_take():
 
 @pytest.mark.parametrize("over", [0, 1])
 def test_the_limits_on_what_a_model_is_sent(over):
-    call = model.Call("1", "tool", {})
-    call.settle(["x" * (model.MAX_RESULT_CHARACTERS + over)], failed=False)
-    assert ("Cut by the host" in call.text) == over
-    images = [Binary("image/png", bytes(model.MAX_IMAGE_BYTES + over)), Binary("image/bmp", b"x")]
-    call.settle(images, failed=False)
+    call = conversation.Call("1", "tool", {})
+    call.record(["x" * (conversation.MAX_RESULT_CHARACTERS + over)], failed=False)
+    assert ("Cut by the host" in call.text_for_model) == over
+    images = [
+        Binary("image/png", bytes(conversation.MAX_IMAGE_BYTES + over)),
+        Binary("image/bmp", b"x"),
+    ]
+    call.record(images, failed=False)
     assert len(call.images) == 1 - over

@@ -4,13 +4,16 @@ import asyncio
 import datetime
 
 from quartet_host.chat import toolbox
-from quartet_host.chat.model import Call, Model
+from quartet_host.chat.apis.base import Model, Refused
+from quartet_host.chat.asking import Limits, ask
+from quartet_host.chat.context_size import SHORTEST_RESULT
+from quartet_host.chat.conversation import Call, Conversation, Exchange, Reply
 from quartet_host.chat.permissions import Permissions
 from quartet_host.errors import HostError
 from quartet_host.servers.host import Host
 from quartet_host.servers.parts import parts_of
 from quartet_host.terminal.display import preview, show_progress
-from quartet_host.terminal.screen import as_json, note, one_line, say
+from quartet_host.terminal.screen import as_json, note, one_line
 
 _PREVIEW_LINES = 3
 _SYSTEM = (
@@ -20,45 +23,55 @@ _SYSTEM = (
 
 
 class Agent:
-    def __init__(self, host: Host, model: Model, permissions: Permissions, max_steps: int) -> None:
+    def __init__(self, host: Host, model: Model, permissions: Permissions, limits: Limits) -> None:
         self._model = model
         self._permissions = permissions
-        self._max_steps = max_steps
+        self._limits = limits
         self._tools = toolbox.by_model_name(host.tools)
-        self._specs = [toolbox.spec(name, tool) for name, tool in self._tools.items()]
-        self._system = _SYSTEM.format(today=f"{datetime.date.today():%A, %Y-%m-%d}") + "".join(
-            f"\n\nThe server {server.name} says about its tools:\n{server.instructions}"
-            for server in host.running
-            if server.instructions
-        )
+        specs = [toolbox.spec(name, tool) for name, tool in self._tools.items()]
+        self._conversation = Conversation(_system_prompt(host), specs)
 
     async def answer(self, question: str) -> None:
         """Work on one question until the model stops calling tools."""
-        before = len(self._model.messages)
-        self._model.add_question(question)
-        for _ in range(self._max_steps):
-            try:
-                reply = await self._model.reply(self._system, self._specs)
-            except HostError:
-                # What the API refused, say an image, would spoil every later question too.
-                del self._model.messages[before:]
-                raise
-            if reply.text:
-                (note if reply.calls else say)(reply.text)
+        self._conversation.exchanges.append(Exchange(question))
+        for _ in range(self._limits.steps):
+            reply = await self._next_reply()
             if reply.cut_short:
                 raise HostError(f"The model's reply was cut short ({reply.cut_short}).")
             if not reply.calls:
-                if not reply.text:
-                    raise HostError("The model's reply was empty.")
                 return
-            try:
-                approved = [call for call in reply.calls if await self._approve(call)]
-                async with asyncio.TaskGroup() as running:
-                    for call in approved:
-                        running.create_task(self._run(call))
-            finally:  # after Ctrl+C too, so that the conversation can go on
-                self._model.add_results(reply.calls)
-        raise HostError(f"Stopped after {self._max_steps} steps with no answer (--max-steps).")
+            approved = [call for call in reply.calls if await self._approve(call)]
+            async with asyncio.TaskGroup() as running:
+                for call in approved:
+                    running.create_task(self._run(call))
+        raise HostError(f"Stopped after {self._limits.steps} steps with no answer (--max-steps).")
+
+    def forget(self) -> None:
+        self._conversation.exchanges.clear()
+
+    async def _next_reply(self) -> Reply:
+        try:
+            reply = await ask(self._model, self._conversation, self._limits)
+        except HostError as error:
+            self._recover(was_refused=isinstance(error, Refused))
+            raise
+        if reply.text.strip() or reply.calls:
+            self._conversation.exchanges[-1].replies.append(reply)
+        elif not reply.cut_short:
+            raise HostError("The model's reply was empty.")
+        return reply
+
+    def _recover(self, *, was_refused: bool) -> None:
+        """Take out what could make every later request fail too.
+
+        Calls stay, because they have had their effect, and the model must not repeat them.
+        """
+        exchanges = self._conversation.exchanges
+        if not exchanges[-1].calls:
+            exchanges.pop()
+        elif was_refused:  # most often, the results were too long
+            for call in exchanges[-1].calls:
+                call.most_characters = SHORTEST_RESULT
 
     async def _approve(self, call: Call) -> bool:
         tool = self._tools.get(call.name)
@@ -72,19 +85,29 @@ class Agent:
             return True
         else:
             refusal = "The user did not allow this call."
-        call.settle([refusal], failed=True)
+        call.record([refusal], failed=True)
         _show_outcome(call)
         return False
 
     async def _run(self, call: Call) -> None:
         assert isinstance(call.arguments, dict)
-        call.settle(["The user cancelled this call. It may have had its effect."], failed=True)
+        call.record(["The user cancelled this call. It may have had its effect."], failed=True)
         try:
             result = await self._tools[call.name].call(call.arguments, show_progress)
-            call.settle(parts_of(result), failed=bool(result.get("isError")))
+            call.record(parts_of(result), failed=bool(result.get("isError")))
         except HostError as error:
-            call.settle([str(error)], failed=True)
+            call.record([str(error)], failed=True)
         _show_outcome(call)
+
+
+def _system_prompt(host: Host) -> str:
+    paragraphs = [_SYSTEM.format(today=f"{datetime.date.today():%A, %Y-%m-%d}")]
+    for server in host.running:
+        if server.instructions:
+            paragraphs.append(
+                f"The server {server.name} says about its tools:\n{server.instructions}"
+            )
+    return "\n\n".join(paragraphs)
 
 
 def _show_outcome(call: Call) -> None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from quartet_host.chat.model import ToolSpec
+from quartet_host.chat.conversation import ToolSpec
 from quartet_host.servers.connection import Tool
 
 MAX_NAME_LENGTH = 64

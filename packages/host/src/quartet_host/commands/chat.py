@@ -2,28 +2,25 @@
 
 ANTHROPIC_API_KEY=... quartet chat
 OPENAI_API_KEY=... quartet chat "Where is order 1042?" --allow get_order_status
-quartet chat --base-url http://localhost:11434/v1 --model qwen3
+quartet chat --base-url http://localhost:11434/v1 --model qwen3 --context 16384
 """
 
 import argparse
 import asyncio
 import contextlib
-import importlib
-import os
 import signal
 import urllib.parse
 from collections.abc import Coroutine
 
+from quartet_host.chat import endpoints
 from quartet_host.chat.agent import Agent
-from quartet_host.chat.model import Endpoint, Model
+from quartet_host.chat.asking import Limits
 from quartet_host.chat.permissions import Permissions
 from quartet_host.commands.support import options
 from quartet_host.commands.support.launch import open_host
 from quartet_host.errors import HostError
 from quartet_host.terminal.keyboard import Keyboard
 from quartet_host.terminal.screen import note
-
-_DEFAULT_MODELS = {"anthropic": "claude-sonnet-5-6", "openai": "gpt-5.5"}
 
 
 def url(text: str) -> str:
@@ -33,14 +30,21 @@ def url(text: str) -> str:
     return text
 
 
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("it must be at least 1")
+    return int(text)
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("question", nargs="*", help="answer this and exit")
     parser.add_argument(
         "--api",
-        choices=_DEFAULT_MODELS,
+        choices=endpoints.API_CHOICES,
         help="default: openai with --base-url, or else the one whose key is set",
     )
-    parser.add_argument("--model", help=f"default: {' or '.join(_DEFAULT_MODELS.values())}")
+    default_models = " or ".join(endpoints.DEFAULT_MODELS.values())
+    parser.add_argument("--model", help=f"default: {default_models}")
     parser.add_argument(
         "--base-url",
         type=url,
@@ -52,74 +56,56 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="TOOL",
-        help="run this tool without asking: NAME, SERVER/NAME or 'SERVER/*' (repeatable)",
+        help='run this tool without asking: NAME, SERVER/NAME or "SERVER/*" (repeatable)',
     )
     parser.add_argument(
         "--max-steps",
-        type=int,
-        default=20,
+        type=count,
+        default=Limits.steps,
         metavar="N",
         help="the most model requests for one question (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--context",
+        type=count,
+        metavar="TOKENS",
+        help="the model's context size; results are cut and old questions dropped to fit it",
+    )
+    parser.add_argument(
+        "--model-timeout",
+        type=options.seconds,
+        default=Limits.silence,
+        metavar="SECONDS",
+        help="how long the model may send nothing (default: %(default)s)",
     )
     options.add_server_options(parser)
 
 
 async def run(args: argparse.Namespace) -> int:
-    if args.max_steps < 1:
-        raise HostError("--max-steps must be at least 1.")
-    api, endpoint = choose_endpoint(args)
+    api, endpoint = endpoints.choose(args.api, args.model, args.base_url)
+    limits = Limits(args.max_steps, args.model_timeout, args.context)
     keyboard = Keyboard()
     async with contextlib.AsyncExitStack() as stack:
         # An SDK takes a second to import, in which the servers can start.
-        loading = asyncio.get_running_loop().run_in_executor(None, _load, api, endpoint)
+        loading = asyncio.get_running_loop().run_in_executor(None, endpoints.connect, api, endpoint)
         stack.callback(loading.cancel)
         host = await stack.enter_async_context(open_host(args, keyboard=keyboard))
         model = await loading
         stack.push_async_callback(model.close)
-        agent = Agent(host, model, Permissions(host, keyboard, args.allow), args.max_steps)
+        agent = Agent(host, model, Permissions(host, keyboard, args.allow), limits)
         if question := " ".join(args.question).strip():
             await agent.answer(question)
         else:
             note(f"{endpoint.model} with {len(host.tools)} tools.", "dim")
-            await _converse(agent, model, keyboard)
+            await _converse(agent, keyboard)
     return 0
 
 
-def choose_endpoint(args: argparse.Namespace) -> tuple[str, Endpoint]:
-    if args.base_url:
-        if not args.model:
-            raise HostError("With --base-url, name the model with --model.")
-        # The key for Anthropic or OpenAI is not for whoever runs this address. Nor are the
-        # headers that their SDKs take from the environment, which often hold a gateway's key.
-        for api in _DEFAULT_MODELS:
-            os.environ.pop(f"{api.upper()}_CUSTOM_HEADERS", None)
-        key = os.environ.get("QUARTET_CHAT_API_KEY", "").strip()
-        return args.api or "openai", Endpoint(args.model, key, args.base_url)
-    apis = [args.api] if args.api else list(_DEFAULT_MODELS)
-    if not args.api and args.model:
-        apis = ["anthropic" if args.model.startswith("claude") else "openai"]
-    for api in apis:
-        if key := os.environ.get(f"{api.upper()}_API_KEY", "").strip():
-            return api, Endpoint(args.model or _DEFAULT_MODELS[api], key)
-    variables = " or ".join(f"{api.upper()}_API_KEY" for api in apis)
-    raise HostError(f"Set {variables}, or name a local model with --base-url and --model.")
-
-
-def _load(api: str, endpoint: Endpoint) -> Model:
-    try:
-        module = importlib.import_module(f"quartet_host.chat.{api}_api")
-    except ModuleNotFoundError as error:
-        install = f"uv tool install './packages/host[{api}]'"
-        raise HostError(f"Chat needs the {api} package. In the checkout, run: {install}") from error
-    model: Model = module.Conversation(endpoint)
-    return model
-
-
-async def _converse(agent: Agent, model: Model, keyboard: Keyboard) -> None:
+async def _converse(agent: Agent, keyboard: Keyboard) -> None:
     note("Ctrl+C stops an answer, /new forgets the conversation, /quit leaves.", "dim")
     while (line := await keyboard.ask("\nyou: ")) not in (None, "/quit", "/exit"):
         if line == "/new":
-            model.messages.clear()
+            agent.forget()
         elif line:
             try:
                 await _until_interrupted(agent.answer(line))

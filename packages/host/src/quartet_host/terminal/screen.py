@@ -4,6 +4,7 @@ Servers and models write text that we do not control, and an escape sequence can
 screen or the clipboard. So nothing else in the host prints.
 """
 
+import contextlib
 import functools
 import json
 import re
@@ -35,14 +36,21 @@ def as_json(value: object, indent: int | None = None) -> str:
     return escaped(json.dumps(value, ensure_ascii=False, indent=indent))
 
 
-def say(text: str = "", style: str = "") -> None:
+def say(text: str = "", style: str = "", end: str = "\n") -> None:
     """Print a result, on stdout."""
-    _write(sys.stdout, text, style, "\n")
+    _write(sys.stdout, text, style, end)
 
 
 def note(text: str, style: str = "", end: str = "\n") -> None:
     """Print anything that is not the result, on stderr."""
     _write(sys.stderr, text, style, end)
+
+
+def spinner(text: str) -> contextlib.AbstractContextManager[object]:
+    """A moving line that shows in a terminal for as long as its `with` block runs."""
+    if not sys.stderr.isatty():
+        return contextlib.nullcontext()
+    return _console(sys.stderr).status(text, spinner="line")
 
 
 def _write(stream: TextIO, text: str, style: str, end: str) -> None:
