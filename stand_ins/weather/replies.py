@@ -18,6 +18,7 @@ def open_meteo(now="2026-07-31T10:15", zone="Europe/London", offset=3600, days=1
             "relative_humidity_2m": 55,
             "weather_code": 2,
             "wind_speed_10m": 16.1,
+            "wind_gusts_10m": 30.0,
             "wind_direction_10m": 350,
         },
         "hourly": {
@@ -27,16 +28,13 @@ def open_meteo(now="2026-07-31T10:15", zone="Europe/London", offset=3600, days=1
             "precipitation_probability": [80 * (hour == 17) for hour in range(24)] * days,
             "weather_code": [63 * (hour == 17) for hour in range(24)] * days,
             "snowfall": [0] * 24 * days,
-            "wind_speed_10m": [10] * 24 * days,
+            "apparent_temperature": list(range(-2, 22)) * days,
+            "wind_speed_10m": [32.2 if hour == 15 else 10 for hour in range(24)] * days,
+            "wind_direction_10m": [225 if hour == 15 else 90 for hour in range(24)] * days,
+            "wind_gusts_10m": [60 if hour == 17 else 20 for hour in range(24)] * days,
         },
         "daily": {
             "time": dates,
-            "weather_code": [63] * days,
-            "temperature_2m_max": [23] * days,
-            "temperature_2m_min": [0] * days,
-            "precipitation_sum": [2.5] * days,
-            "precipitation_probability_max": [80] * days,
-            "wind_speed_10m_max": [32.2] * days,
             "uv_index_max": [4.5] * days,
             "sunrise": [f"{day}T05:22" for day in dates],
             "sunset": [f"{day}T20:50" for day in dates],
@@ -78,3 +76,57 @@ def alert(number=1, **changes):
         "instruction": None,
     }
     return {"properties": properties | changes}
+
+
+def canadian_alert(number=1, **changes):
+    properties = {
+        "alert_name_en": "rainfall warning",
+        "risk_colour_en": "orange",
+        "status_en": "continued",
+        "validity_datetime": "2026-07-31T19:00:00.000Z",
+        "expiration_datetime": "2026-08-01T01:00:00.000Z",
+        "event_end_datetime": "2026-08-02T06:00:00.000Z",
+        "feature_name_en": "City of Toronto",
+        "alert_text_en": "Rivers may flood.",
+    }
+    return {"id": f"ca-{number}", "properties": properties | changes}
+
+
+def german_alert(number=1, **changes):
+    return {
+        "alert_id": f"de-{number}",
+        "status": "actual",
+        "severity": "severe",
+        "event_en": "heavy rain",
+        "headline_en": "Official warning of heavy rain",
+        "onset": "2026-07-31T19:00:00+00:00",
+        "expires": "2026-08-02T06:00:00+00:00",
+        "description_en": "Rivers may flood.",
+        "instruction_en": None,
+    } | changes
+
+
+def norwegian_alert(number=1, **changes):
+    properties = {
+        "id": f"no-{number}",
+        "event": "rain",
+        "eventAwarenessName": "Heavy rain",
+        "status": "Actual",
+        "type": "Update",
+        "severity": "Severe",
+        "area": "Troms",
+        "description": "Rivers may flood.",
+    }
+    interval = ["2026-07-31T19:00:00+00:00", "2026-08-02T06:00:00+00:00"]
+    return {"properties": properties | changes, "when": {"interval": interval}}
+
+
+def two_alerts(setting, **changes):
+    """The reply of the service that a setting names. The changes apply to its second alert."""
+    key, build = {
+        "alerts_url": ("features", alert),
+        "canada_alerts_url": ("features", canadian_alert),
+        "germany_alerts_url": ("alerts", german_alert),
+        "norway_alerts_url": ("features", norwegian_alert),
+    }[setting]
+    return {key: [build(1), build(2, **changes)]}

@@ -1,4 +1,4 @@
-"""A loopback server that plays all four outside services, and misbehaves on request."""
+"""A loopback server that plays every outside services, and misbehaves on request."""
 
 import json
 import sys
@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 from quartet_weather.demo import sample
+from quartet_weather.settings import flag
 from stand_ins.weather.gazetteer import PLACES
 from stand_ins.weather.replies import met_norway
 
@@ -19,6 +20,12 @@ PATHS = {
     "geocoding": "/v1/search",
     "metno": "/locationforecast",
     "alerts": "/alerts/active",
+    "air": "/v1/air-quality",
+    "archive": "/v1/archive",
+    "photon": "/photon/api",
+    "canada_alerts": "/collections/weather-alerts/items",
+    "germany_alerts": "/brightsky/alerts",
+    "norway_alerts": "/metalerts/2.0/current.json",
 }
 
 
@@ -49,7 +56,13 @@ class StandIn:
                 float(query["latitude"]), float(query["longitude"]), time.time()
             ),
             "metno": lambda query: met_norway(time.time()),
+            "air": sample.air_reply,
+            "archive": sample.archive_reply,
+            "photon": {"features": []},
             "alerts": {"features": []},
+            "canada_alerts": {"features": []},
+            "germany_alerts": {"alerts": []},
+            "norway_alerts": {"features": []},
         }
         self.first = defaultdict(deque)  # replies that are used up before the standing ones
         self.requests = defaultdict(lambda: deque(maxlen=None if record else 0))
@@ -58,7 +71,7 @@ class StandIn:
         self._server.stand_in = self
         self.origin = f"http://127.0.0.1:{self._server.server_port}"
         self.urls = {f"{service}_url": self.origin + path for service, path in PATHS.items()}
-        self.flags = [f"--{service}-url={self.origin}{path}" for service, path in PATHS.items()]
+        self.flags = [f"{flag(setting)}={url}" for setting, url in self.urls.items()]
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=[0.005], daemon=True).start()

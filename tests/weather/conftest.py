@@ -9,7 +9,7 @@ import pytest
 
 from quartet_mcp.client import Client
 from quartet_mcp.links import InProcess
-from quartet_weather.net import upstream
+from quartet_weather.net import endpoints, upstream
 from quartet_weather.server import create_server
 from quartet_weather.settings import Settings
 from stand_ins.weather.replies import NOW, open_meteo
@@ -62,6 +62,9 @@ def services(monkeypatch):
     monkeypatch.setattr(upstream, "RETRY_PAUSES", (0.001, 0.001))
     with StandIn() as stand_in:
         stand_in.replies["forecast"] = open_meteo()
+        # A test that leaves a URL unset must not reach a real service.
+        public = {name: f"{stand_in.urls[name]}?public=1" for name in endpoints.PUBLIC_URLS}
+        monkeypatch.setattr(endpoints, "PUBLIC_URLS", public)
         yield stand_in
 
 

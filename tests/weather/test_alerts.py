@@ -48,7 +48,7 @@ async def test_no_alerts(weather):
 
 
 async def test_abroad_is_not_covered_whatever_the_service_would_say(weather, services):
-    data = await weather.data("weather_alerts", city="Toronto")
+    data = await weather.data("weather_alerts", city="Cork")
     assert not data["covered"] and "alerts" not in data and "not covered" in data["summary"]
     assert not services.requests["alerts"]
 
@@ -56,7 +56,7 @@ async def test_abroad_is_not_covered_whatever_the_service_would_say(weather, ser
 async def test_only_one_kind_of_400_means_not_covered(weather, services):
     for detail in 'Parameter "point" is invalid: out of bounds', "Bad point":
         services.first["alerts"].append(Reply({"detail": detail}, 400))
-    assert "not covered" in await weather.text("weather_alerts", city="48.85, 2.35")
+    assert "not covered" in await weather.text("weather_alerts", city="19.4, -99.1")
     assert "are unknown" in await weather.error("weather_alerts", city="Seattle")
 
 

@@ -3,12 +3,10 @@
 import asyncio
 import threading
 
-import httpx
 import pytest
 
 from quartet_weather.forecast.forecaster import CACHED_PLACES
 from quartet_weather.net.cache import Cache, Entry
-from quartet_weather.net.upstream import MAX_IN_FLIGHT, Upstream
 from quartet_weather.places.geocoder import CACHED_NAMES
 from stand_ins.weather.server import Reply
 
@@ -54,18 +52,6 @@ async def test_a_service_gets_four_requests_at_a_time(weather, services):
     waiting = len(services.requests["forecast"])
     gate.set()
     assert (waiting, len(await calls)) == (4, 10)
-
-
-async def test_cancelled_calls_do_not_use_up_the_connection_pool(services):
-    async with httpx.AsyncClient(limits=httpx.Limits(max_connections=MAX_IN_FLIGHT)) as client:
-        upstream = Upstream(client, "Alerts", services.urls["alerts_url"])
-        for turns in [*range(60)] * 5:  # so that each await of a request is hit at some time
-            request = asyncio.create_task(upstream.get({}))
-            for _ in range(turns):
-                await asyncio.sleep(0)
-            request.cancel()
-            await asyncio.wait([request])
-        assert (await upstream.get({})).status == 200
 
 
 @pytest.mark.parametrize("cancelled", [1, 2])

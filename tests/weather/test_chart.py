@@ -68,6 +68,14 @@ async def test_a_gap_is_hatched_and_breaks_the_line(weather, services):
         assert not heights(image, chart.RULE, 7.5, *panel)
 
 
+@pytest.mark.parametrize("arguments", [{}, {"days": 16, "units": "imperial"}, {"city": "1, -2"}])
+async def test_the_embedded_resource_is_what_its_uri_reads_back(connect, arguments):
+    result = await (await connect(default_city="東京")).result("weather_chart", **arguments)
+    embedded = result["content"][2]["resource"]
+    restarted = await connect()
+    assert (await restarted.client.read_resource(embedded["uri"]))["contents"] == [embedded]
+
+
 async def test_no_hours_at_all(weather, services):
     del services.replies["forecast"]["hourly"]
     image = await picture(weather, city="London")

@@ -20,10 +20,13 @@ async def test_every_demo_result_is_labelled_and_no_service_is_asked(services):
             await client.call_tool("weather_forecast", city),
             await client.call_tool("get_forecast", {"latitude": 0, "longitude": -180}),
             await client.call_tool("weather_alerts", {"city": "Seattle"}),
+            await client.call_tool("weather_alerts", {"city": "London, ON"}),
+            await client.call_tool("weather_air", city),
+            await client.call_tool("weather_forecast", city | {"start_date": "1999-05-01"}),
             await client.call_tool("weather_chart", city),
         ]
         parts = [result["content"][0] for result in results]
-        parts += [result["structuredContent"] for result in results[:3]]
+        parts += [result["structuredContent"] for result in results[:-1]]
         parts.append(await client.read_resource("weather://London/forecast"))
         parts.append(await client.get_prompt("plan_outing", city))
         unknown = await client.call_tool("weather_forecast", {"city": "Oslo"})

@@ -7,9 +7,8 @@ import threading
 
 import pytest
 
+from quartet_mcp.kit import outbound
 from quartet_weather.net.upstream import MAX_BODY_BYTES
-from quartet_weather.places import geocoder
-from quartet_weather.providers import open_meteo
 from stand_ins.weather.server import DRIP, HANG, RESET, Reply
 
 CONTACT = "ops@example.org"
@@ -26,7 +25,7 @@ FAULTS = {
     "nested": (Reply(b'{"a":' + b"[" * 100_000), "unreadable", 1),
     "reset": (RESET, "could not be reached", 3),
     "short": (Reply(b"{}", headers={"Content-Length": 500}), "could not be reached", 3),
-    "bad gzip": (Reply(b"plain", headers=GZIP), "damaged gzip", 1),
+    "bad gzip": (Reply(b"plain", headers=GZIP), "unreadable", 1),
     "hang": (HANG, "did not answer", 1),
     "drip": (DRIP, "did not answer", 1),
 }
@@ -125,7 +124,7 @@ async def test_the_size_limit(weather, services, zipped):
         reply = Reply(gzip.compress(padded), headers=GZIP) if zipped else padded
         services.first["forecast"].append(reply)
     await weather.data(city="London")
-    assert "more than 2,000,000 bytes" in await weather.error(city="Paris")
+    assert "larger than the limit of 2 MB" in await weather.error(city="Paris")
 
 
 async def test_three_redirects_are_followed(weather, services):
@@ -148,16 +147,9 @@ async def test_the_key_goes_to_open_meteo_alone_and_is_never_shown(connect, serv
     assert {n for n in sent if CONTACT in sent[n].headers["User-Agent"]} == {"metno", "alerts"}
 
 
-async def test_a_key_selects_the_paid_endpoints(connect, services, monkeypatch):
-    for module, name in (open_meteo, "forecast_url"), (geocoder, "geocoding_url"):
-        monkeypatch.setattr(module, "FREE_URL", services.urls[name] + "?plan=free")
-        monkeypatch.setattr(module, "PAID_URL", services.urls[name] + "?plan=paid")
-    for key, plan in (None, "free"), ("s3cret", "paid"):
-        await (await connect(api_key=key, forecast_url=None, geocoding_url=None)).data(city="Cork")
-        assert {sent.pop().query["plan"] for sent in services.requests.values()} == {plan}
-
-
-async def test_a_missing_certificate_file_is_explained(weather, monkeypatch, tmp_path):
+async def test_a_missing_certificate_file_is_explained(connect, services, monkeypatch, tmp_path):
+    outbound._trusting_context.cache_clear()
+    weather = await connect(geocoding_url=services.origin.replace("http:", "https:"))
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "none.pem"))
     assert "SSL_CERT_FILE" in await weather.error(city="London")
 

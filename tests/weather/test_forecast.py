@@ -22,37 +22,36 @@ async def test_both_forms_of_a_default_reply(weather):
         "precipitation": 2.5,
         "precipitation_chance": 80,
         "wind_max": 32,
+        "wind_from": "SW",
+        "gust_max": 60,
         "uv_index": 4.5,
         "sunrise": "2026-07-31T05:22+01:00",
         "sunset": "2026-07-31T20:50+01:00",
     }
     assert text.startswith("Weather for London, England, United Kingdom")
     assert "Now (Fri 2026-07-31 10:15): 20 °C, partly cloudy, feels like 19 °C" in text
-    assert "wind 16 km/h from N" in text
-    assert "Sat 2026-08-01: rain, high 23 °C, low 0 °C, precipitation 2.5 mm (chance 80%)" in text
+    assert "N wind 16 gusts 30 km/h" in text
+    assert "Sat 2026-08-01: rain, 0 to 23 °C, 2.5 mm (80%), SW wind 32 gusts 60 km/h" in text
     assert "Open-Meteo.com" in text and "GeoNames" in data["source"]
 
 
 async def test_a_wordy_default_reply_is_under_4_kb(weather, services):
     reply = services.replies["forecast"]
     reply["hourly"]["snowfall"] = [0.55] * 384
-    reply["daily"] |= {
-        "weather_code": [86] * 16,
-        "temperature_2m_max": [-12.5] * 16,
-        "temperature_2m_min": [-22.5] * 16,
-    }
+    reply["hourly"] |= {"weather_code": [86] * 384, "temperature_2m": [-12.5, -22.5] * 192}
     result = await weather.result(city="Springfield, Massachusetts")
     assert result["structuredContent"]["days"][0]["snow"] == 13.2
     assert len(json.dumps(result, ensure_ascii=False, separators=(",", ":")).encode()) < 4000
 
 
 async def test_imperial_units(connect, services):
-    services.replies["forecast"]["daily"]["precipitation_sum"][:2] = [25.4, 0.1]
+    rain = services.replies["forecast"]["hourly"]["precipitation"]
+    rain[17], rain[24 + 17] = 25.4, 0.1
     weather = await connect(units="imperial")
     data = await weather.data(city="London")
     assert (data["temperature"], data["wind"], data["units"]["temperature"]) == (68, 10, "°F")
     assert [day["precipitation"] for day in data["days"][:2]] == [1, 0.004]
-    assert "high 73.4 °F, low 32 °F, precipitation 1 in" in await weather.text(city="London")
+    assert "32 to 73.4 °F, 1 in" in await weather.text(city="London")
     assert (await weather.data(city="London", units="metric"))["temperature"] == 20
     assert len(services.requests["forecast"]) == 1
 
@@ -67,11 +66,14 @@ async def test_tomorrow_at_4_pm(weather):
         "temperature": 16,
         "precipitation": 2.5,
         "precipitation_chance": 80,
+        "feels_like": 14,
         "wind": 10,
+        "gust": 60,
+        "wind_from": "E",
     }
     assert hours[24 + 17]["precipitation"] == 0
     tomorrow = result["content"][0]["text"].split("Sat 2026-08-01 (UTC+01:00)")[1]
-    assert "16:00 | 16 | 2.5 | 80 | 10 | rain" in tomorrow
+    assert "16:00,16,14,2.5,80,10,60,E,rain" in tomorrow
 
 
 async def test_start_date(weather):
@@ -79,9 +81,8 @@ async def test_start_date(weather):
     assert [day["date"] for day in data["days"]] == ["2026-08-15"]
     assert {hour["time"][:10] for hour in data["hours"]} == {"2026-08-15"}
     assert "The forecast ends on 2026-08-15." in data["notes"]
-    for outside in "2026-07-30", "2026-08-16":
-        error = await weather.error(city="London", start_date=outside)
-        assert "from 2026-07-31 (today there) to 2026-08-15" in error
+    error = await weather.error(city="London", start_date="2026-08-16")
+    assert "2026-08-15 at the latest. Today is 2026-07-31 there" in error
 
 
 async def test_days_run_from_1_to_16(weather):
@@ -134,14 +135,13 @@ async def test_missing_is_not_zero(weather, services):
     reply = services.replies["forecast"]
     reply["current"]["temperature_2m"] = None
     reply["hourly"]["precipitation"] = [None] * 384
-    reply["daily"]["temperature_2m_max"][0] = reply["daily"]["weather_code"][0] = None
-    del reply["daily"]["precipitation_sum"]
+    del reply["hourly"]["weather_code"]
     result = await weather.result(city="London", days=1, hourly=True)
     data, text = result["structuredContent"], result["content"][0]["text"]
     assert "temperature" not in data and "precipitation" not in data["hours"][0]
-    assert not {"high", "condition", "precipitation"} & set(data["days"][0])
-    assert "condition missing, high missing, low 0 °C, precipitation missing" in text
-    assert "00:00 | 0 | missing | 0 |" in text
+    assert not {"condition", "precipitation"} & set(data["days"][0])
+    assert "condition missing, 0 to 23 °C, precipitation missing" in text
+    assert "00:00,0,-2,missing,0," in text
 
 
 async def test_polar_night(weather, services):

@@ -33,17 +33,21 @@ async def test_the_day_of_a_clock_change_has_25_hours_of_rain(weather, clock):
 
 async def test_six_hour_steps_say_so(weather):
     result = await weather.result(city="London", start_date="2026-08-05", days=1, hourly=True)
-    assert {hour["span_hours"] for hour in result["structuredContent"]["hours"]} == {6}
-    assert "07:00 for 6 h | 12 | 6 | missing | 18 |" in result["content"][0]["text"]
+    hours = result["structuredContent"]["hours"]
+    # The steps from 19:00 to 01:00 are cut at midnight.
+    assert [hour.get("span_hours", 1) for hour in hours] == [1, 6, 6, 6, 5]
+    assert [hour["precipitation"] for hour in hours] == [1, 6, 6, 6, 5]
+    assert "07:00 for 6 h (low 9 high 15),12,missing,6,missing,18," in result["content"][0]["text"]
 
 
-async def test_a_gap_in_the_rain_makes_the_days_total_missing(weather, services, clock):
+async def test_a_gap_in_the_rain_is_stated(weather, services, clock):
     services.replies["metno"] = reply = met_norway(clock.now)
     reply["properties"]["timeseries"][3]["data"]["next_1_hours"] = {
         "summary": {"symbol_code": "heavyrainandthunder"}
     }
     today = (await weather.data(city="London"))["days"][0]
-    assert today["condition"] == "heavy rain and thunder" and "precipitation" not in today
+    assert today["condition"] == "heavy rain and thunder" and today["precipitation"] == 13
+    assert today["note"] == "covers 10:00-24:00 only; 1 h missing for precipitation"
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ async def test_now_and_today(replay, weather, name, now, temperature, days):
 
 async def test_the_last_day_runs_out(replay):
     data = await replay("toronto-summer", TORONTO_DAWN)
-    assert not {"high", "low", "precipitation"} & set(data["days"][-1])
+    assert "3 h missing for temperature" in data["days"][-1]["note"]
     assert ["temperature" in hour for hour in data["hours"][-4:]] == [True, False, False, False]
 
 
@@ -70,7 +70,7 @@ async def test_rain_labelled_10_falls_from_9(replay):
 
 async def test_midnight_sun(replay):
     for day in (await replay("svalbard-midnight-sun", "2026-07-31T11:15+02:00"))["days"]:
-        assert day["note"] == "the sun does not set" and "sunset" not in day
+        assert day["note"].endswith("the sun does not set") and "sunset" not in day
 
 
 async def test_a_variable_that_the_model_lacks(replay):

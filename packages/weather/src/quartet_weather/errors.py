@@ -9,6 +9,18 @@ class ServiceError(WeatherError):
     """An outside service failed. Another one, or a later try, may work."""
 
 
+class Refused(ServiceError):
+    """An outside service answered with an HTTP error."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class TurnedOff(WeatherError):
+    """The settings do not allow the use of an outside service."""
+
+
 class UnknownPlace(WeatherError, LookupError):
     """No place has that name."""
 

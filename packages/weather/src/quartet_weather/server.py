@@ -1,6 +1,5 @@
-"""The weather server: its tools, resource and prompt. The work is done in `service`."""
+"""The weather server: its tools, resources and prompt. The work is done in `service`."""
 
-import functools
 from datetime import date
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,48 +19,53 @@ from quartet_mcp import (
 from quartet_mcp.wire.content import to_json
 from quartet_weather import __version__
 from quartet_weather.errors import WeatherError
-from quartet_weather.guidance import INSTRUCTIONS, OUTING_BRIEF, USUAL_PLACE
-from quartet_weather.results import AlertsReport, ForecastReport, View
+from quartet_weather.guidance import OUTING_BRIEF, instructions
+from quartet_weather.results import (
+    MAX_AIR_DAYS,
+    MAX_DAYS,
+    MAX_PAST_DAYS,
+    AirReport,
+    AlertsReport,
+    ForecastReport,
+    View,
+)
 from quartet_weather.settings import Settings, UnitSystem
 
 if TYPE_CHECKING:
-    from quartet_weather.chart_service import ChartService
+    from collections.abc import Callable
+
     from quartet_weather.service import Chooser, Weather
 
 NAME = "quartet-weather"
 FORECAST_URI = "weather://{city}/forecast"
-MAX_DAYS = 16
-Days = Annotated[int, Meta(ge=1, le=MAX_DAYS)]
+DAYS_URI = "weather://{city}/forecast/{days}/{units}"
+Days = Annotated[int, Meta(ge=1, le=MAX_PAST_DAYS)]
+DaysAhead = Annotated[int, Meta(ge=1, le=MAX_DAYS)]
+AirDays = Annotated[int, Meta(ge=1, le=MAX_AIR_DAYS)]
 
 
 def create_server(settings: Settings) -> Server:
-    instructions = INSTRUCTIONS
-    if settings.default_city:
-        instructions += USUAL_PLACE.format(city=settings.default_city)
     server = Server(
-        NAME, version=__version__, instructions=instructions, expected_errors=(WeatherError,)
+        NAME,
+        version=__version__,
+        instructions=instructions(settings.default_city),
+        expected_errors=(WeatherError,),
     )
 
-    # The package's one place of deferred imports: httpx waits for a call, Pillow for a chart.
-    @functools.cache
+    @server.service
     def weather() -> "Weather":
         from quartet_weather.service import Weather
 
-        service = Weather(settings)
-        server.on_close(service.close)
-        return service
+        return Weather(settings)
 
-    @functools.cache
-    def charts() -> "ChartService":
-        from quartet_weather.chart_service import ChartService
+    _add_tools(server, weather, settings.units)
+    _add_resources_and_prompt(server, weather, settings.units)
+    return server
 
-        return ChartService(weather())
 
+def _add_tools(server: Server, weather: "Callable[[], Weather]", usual_units: UnitSystem) -> None:
     def view(days: int | None, units: UnitSystem | None, hourly: bool, start: date | None) -> View:
-        return View(days or (2 if hourly else 7), units or settings.units, hourly, start)
-
-    async def complete_city(typed: str) -> list[str]:
-        return await weather().suggest(typed)
+        return View(days or (2 if hourly else 7), units or usual_units, hourly, start)
 
     @server.tool(read_only=True, open_world=True, title="Weather forecast")
     async def weather_forecast(
@@ -72,18 +76,18 @@ def create_server(settings: Settings) -> Server:
         hourly: bool = False,
         start_date: date | None = None,
     ) -> Result[ForecastReport]:
-        """The weather now and the forecast for a named place, anywhere in the world.
+        """The weather now, up to 16 days ahead or in the past, for a named place anywhere.
 
         Args:
-            city: A town, with its region or country if known: "Paris" or "Portland, OR".
-            days: How many days; today is the first. Default 7, or 2 with hourly.
+            city: A town, landmark or address, with its region if known: "Portland, OR".
+            days: How many days. Default 7, or 2 with hourly.
             units: Leave out for the user's usual units.
             hourly: Add each hour, for questions such as "tomorrow at 4 pm".
-            start_date: Begin on this later day (YYYY-MM-DD) in place of today.
+            start_date: The first day, if not today. It can be in the past, back to 1940.
         """
-        shown = view(days, units, hourly, start_date)
-        report, text = await weather().forecast(city, shown, _chooser(ctx))
-        return Result(report, [text])
+        wanted = view(days, units, hourly, start_date)
+        shown = await weather().forecast(city, wanted, _chooser(ctx))
+        return Result(shown.report, [shown.text])
 
     @server.tool(read_only=True, open_world=True, title="Forecast by coordinates")
     async def get_forecast(
@@ -94,44 +98,66 @@ def create_server(settings: Settings) -> Server:
         hourly: bool = False,
         start_date: date | None = None,
     ) -> Result[ForecastReport]:
-        """The weather now and the forecast for a point given by coordinates.
+        """The same as weather_forecast, for a point given by coordinates.
 
         Args:
             latitude: Degrees north; south is negative.
             longitude: Degrees east; west is negative.
-            days: How many days; today is the first. Default 7, or 2 with hourly.
+            days: How many days. Default 7, or 2 with hourly.
             units: Leave out for the user's usual units.
-            hourly: Add each hour, for questions such as "tomorrow at 4 pm".
-            start_date: Begin on this later day (YYYY-MM-DD) in place of today.
+            hourly: Add each hour.
+            start_date: The first day, if not today.
         """
-        shown = view(days, units, hourly, start_date)
-        report, text = await weather().forecast((latitude, longitude), shown)
-        return Result(report, [text])
+        wanted = view(days, units, hourly, start_date)
+        shown = await weather().forecast((latitude, longitude), wanted)
+        return Result(shown.report, [shown.text])
 
-    @server.tool(read_only=True, open_world=True, title="US weather alerts")
-    async def weather_alerts(ctx: Context, city: str | None = None) -> Result[AlertsReport]:
-        """Official warnings, watches and advisories in force. Only the US is covered.
+    @server.tool(read_only=True, open_world=True, title="Air quality and pollen")
+    async def weather_air(
+        ctx: Context, city: str | None = None, days: AirDays = 3
+    ) -> Result[AirReport]:
+        """Air quality now and by day, anywhere. Pollen for Europe.
 
         Args:
-            city: A town such as "Phoenix, AZ", or "latitude, longitude".
+            city: A place, or "latitude, longitude".
+            days: How many days; today is the first.
+        """
+        report, text = await weather().air(city, days, _chooser(ctx))
+        return Result(report, [text])
+
+    @server.tool(read_only=True, open_world=True, title="Weather alerts")
+    async def weather_alerts(ctx: Context, city: str | None = None) -> Result[AlertsReport]:
+        """Official warnings in force. Covers the US, Canada, Germany and Norway.
+
+        Args:
+            city: A place, or "latitude, longitude".
         """
         report, text = await weather().alerts(city, _chooser(ctx))
         return Result(report, [text])
 
     @server.tool(read_only=True, open_world=True, title="Weather chart")
     async def weather_chart(
-        ctx: Context, city: str | None = None, days: Days = 3, units: UnitSystem | None = None
+        ctx: Context, city: str | None = None, days: DaysAhead = 3, units: UnitSystem | None = None
     ) -> list[Content]:
         """A picture of temperature and rain by hour, with the daily forecast beside it.
 
         Args:
-            city: A town such as "Portland, OR", or "latitude, longitude".
+            city: A place, or "latitude, longitude".
             days: How many days; today is the first.
             units: Leave out for the user's usual units.
         """
-        shown = View(days, units or settings.units)
-        report, text, png = await charts().chart(city, shown, _chooser(ctx))
-        return [Text(text), Image(png, "image/png"), _embed(report)]
+        wanted = View(days, units or usual_units)
+        chart = await weather().chart(city, wanted, _chooser(ctx))
+        report, text, found_by = chart.by_day
+        uri = expand_uri(DAYS_URI, city=found_by, days=str(days), units=wanted.units)
+        return [Text(text), Image(chart.png, "image/png"), _embed(uri, report)]
+
+
+def _add_resources_and_prompt(
+    server: Server, weather: "Callable[[], Weather]", usual_units: UnitSystem
+) -> None:
+    async def complete_city(typed: str) -> list[str]:
+        return await weather().suggest(typed)
 
     @server.resource(
         FORECAST_URI,
@@ -141,8 +167,17 @@ def create_server(settings: Settings) -> Server:
     )
     async def forecast(city: str) -> ForecastReport:
         """The weather now and for each of the next 16 days."""
-        report, _ = await weather().forecast(city, View(MAX_DAYS, settings.units))
-        return report
+        return await forecast_days(city, MAX_DAYS, usual_units)
+
+    @server.resource(
+        DAYS_URI,
+        mime_type="application/json",
+        title="Some days of a city's forecast",
+        complete={"city": complete_city},
+    )
+    async def forecast_days(city: str, days: DaysAhead, units: UnitSystem) -> ForecastReport:
+        """The same for 1 to 16 days, in metric or imperial units. A chart embeds this."""
+        return (await weather().forecast(city, View(days, units))).report
 
     @server.prompt(title="Plan an outing", complete={"city": complete_city})
     async def plan_outing(
@@ -154,20 +189,18 @@ def create_server(settings: Settings) -> Server:
             city: Where the outing is.
             when: In your own words, such as "Saturday afternoon".
         """
-        report, _ = await weather().forecast(city, View(MAX_DAYS, settings.units), _chooser(ctx))
+        wanted = View(MAX_DAYS, usual_units)
+        report, _, found_by = await weather().forecast(city, wanted, _chooser(ctx))
         when = when.strip() or "today"
         brief = OUTING_BRIEF.format(place=report.place, when=when, time=report.time)
-        return [_embed(report), Text(brief)]
-
-    return server
+        return [_embed(expand_uri(FORECAST_URI, city=found_by), report), Text(brief)]
 
 
 def _chooser(ctx: Context) -> "Chooser | None":
     return ctx.choose if ctx.can_ask else None
 
 
-def _embed(report: ForecastReport) -> EmbeddedResource:
-    uri = expand_uri(FORECAST_URI, city=report.place)
+def _embed(uri: str, report: ForecastReport) -> EmbeddedResource:
     return EmbeddedResource.of(uri, to_json(report).decode(), "application/json")
 
 

@@ -1,20 +1,20 @@
 """Made-up replies for --demo, in the services' own formats, so that the real parsers read them."""
 
-import math
-import random
 import time
-from collections import defaultdict
-from collections.abc import Callable
-from datetime import datetime, timedelta
+from collections.abc import Callable, Mapping
+from datetime import date, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import httpx
 import msgspec
 
-from quartet_weather.places.names import name_key
+from quartet_mcp.kit.text import fold
+from quartet_weather.demo.readings import Readings, air_at, weather_at
+from quartet_weather.results import MAX_AIR_DAYS, MAX_DAYS
 
 Json = dict[str, Any]
+Query = Mapping[str, str]
 
 NOTE = "SAMPLE DATA: made up for the demo, not real weather."
 CREDIT = "Sample data (--demo)"
@@ -40,78 +40,100 @@ PLACES: list[Json] = [
 ]
 NAMES = ", ".join(sorted({place["name"] for place in PLACES}))
 
-
-def respond(request: httpx.Request) -> httpx.Response:
-    """Stands in for the network, as the handler of an httpx.MockTransport."""
-    query = request.url.params
-    if "name" in query:
-        typed = name_key(query["name"].replace("東京", "Tokyo"))
-        body: Json = {"results": [p for p in PLACES if name_key(p["name"]).startswith(typed)]}
-    elif "point" in query:
-        body = {"features": [{"properties": _ALERT}]}
-    else:
-        body = forecast_reply(float(query["latitude"]), float(query["longitude"]), time.time())
-    # A reply made from bytes counts as read already; this one has to be streamed like a real one.
-    return httpx.Response(200, stream=httpx.ByteStream(msgspec.json.encode(body)))
-
-
-_ALERT = {
+_ALERT_TEXT = "A made-up advisory, to show what an alert looks like."
+_US_ALERT = {
     "id": "sample-1",
     "event": "Sample Wind Advisory",
     "severity": "Moderate",
-    "description": "A made-up advisory, to show what an alert looks like.",
+    "description": _ALERT_TEXT,
+}
+_CANADIAN_ALERT = {
+    "alert_name_en": "sample wind warning",
+    "risk_colour_en": "yellow",
+    "alert_text_en": _ALERT_TEXT,
 }
 
 
+class SampleNetwork:
+    """Takes the place of the network. A demo endpoint's path is the name of its setting."""
+
+    async def send(self, request: httpx.Request, limit: int) -> tuple[httpx.Response, bytes]:
+        reply = _reply(request.url.path.removeprefix("/"), request.url.params)
+        return httpx.Response(200), msgspec.json.encode(reply)
+
+    async def close(self) -> None:
+        """There is no connection to close."""
+
+
+def _reply(setting: str, query: Query) -> Json:
+    match setting:
+        case "geocoding_url":
+            typed = fold(query["name"].replace("東京", "Tokyo"))
+            return {"results": [place for place in PLACES if fold(place["name"]).startswith(typed)]}
+        case "forecast_url":
+            return forecast_reply(*_point(query), time.time())
+        case "archive_url":
+            return archive_reply(query)
+        case "air_url":
+            return air_reply(query)
+        case "alerts_url":
+            return {"features": [{"properties": _US_ALERT}]}
+        case "canada_alerts_url":
+            return {"features": [{"id": "sample-2", "properties": _CANADIAN_ALERT}]}
+        case _:  # the other services find nothing
+            return {"features": [], "alerts": []}
+
+
 def forecast_reply(latitude: float, longitude: float, now: float) -> Json:
-    """Sixteen days of mild, showery weather from today. A place always gets the same."""
+    return _series(latitude, longitude, now, weather_at, MAX_DAYS)
+
+
+def archive_reply(query: Query) -> Json:
+    first, last = date.fromisoformat(query["start_date"]), date.fromisoformat(query["end_date"])
+    reply = _series(*_point(query), time.time(), weather_at, (last - first).days + 1, first)
+    del reply["current"], reply["hourly"]["precipitation_probability"]
+    del reply["daily"]["uv_index_max"]
+    return reply
+
+
+def air_reply(query: Query) -> Json:
+    return _series(*_point(query), time.time(), air_at, MAX_AIR_DAYS)
+
+
+def _point(query: Query) -> tuple[float, float]:
+    return float(query["latitude"]), float(query["longitude"])
+
+
+def _series(
+    latitude: float,
+    longitude: float,
+    now: float,
+    readings_at: Callable[[int, float, str], Readings],
+    days: int,
+    first: date | None = None,
+) -> Json:
+    """Days of hours in Open-Meteo's format, from today unless `first` is given."""
     zones = {(place["latitude"], place["longitude"]): place["timezone"] for place in PLACES}
     zone = zones.get((latitude, longitude), f"Etc/GMT{-round(longitude / 15):+d}")
     local = datetime.fromtimestamp(now - now % 900, ZoneInfo(zone))
-    dates = [str(local.date() + timedelta(day)) for day in range(16)]
-    hourly = _hours(random.Random(f"{latitude},{longitude}"))
+    dates = [(first or local.date()) + timedelta(n) for n in range(days)]
 
-    def by_day(column: str, summarise: Callable[[list[float]], float]) -> list[float]:
-        return [round(summarise(hourly[column][day * 24 : day * 24 + 24]), 1) for day in range(16)]
+    def readings(day: date, hour: int) -> Readings:
+        return readings_at(day.toordinal() * 24 + hour, latitude + longitude, zone)
 
+    rows = [readings(day, hour) for day in dates for hour in range(24)]
     return {
         "timezone": zone,
         "utc_offset_seconds": int((local.utcoffset() or timedelta()).total_seconds()),
-        "current": {
-            "time": f"{local:%Y-%m-%dT%H:%M}",
-            **{column: values[local.hour] for column, values in hourly.items()},
-            "apparent_temperature": hourly["temperature_2m"][local.hour] - 1.5,
-            "relative_humidity_2m": 70,
-            "wind_direction_10m": 230,
+        "current": {"time": f"{local:%Y-%m-%dT%H:%M}", **readings(local.date(), local.hour)},
+        "hourly": {
+            "time": [f"{day}T{hour:02}:00" for day in dates for hour in range(24)],
+            **{variable: [row[variable] for row in rows] for variable in rows[0]},
         },
-        "hourly": {"time": [f"{day}T{hour:02}:00" for day in dates for hour in range(24)]} | hourly,
         "daily": {
-            "time": dates,
-            "weather_code": by_day("weather_code", max),
-            "temperature_2m_max": by_day("temperature_2m", max),
-            "temperature_2m_min": by_day("temperature_2m", min),
-            "precipitation_sum": by_day("precipitation", sum),
-            "precipitation_probability_max": by_day("precipitation_probability", max),
-            "wind_speed_10m_max": by_day("wind_speed_10m", max),
-            "uv_index_max": [3.0] * 16,
+            "time": list(map(str, dates)),
+            "uv_index_max": [3.0] * days,
             "sunrise": [f"{day}T06:30" for day in dates],
             "sunset": [f"{day}T18:45" for day in dates],
         },
     }
-
-
-def _hours(chance: random.Random) -> dict[str, list[float]]:
-    phase = chance.uniform(0, math.tau)
-    columns: dict[str, list[float]] = defaultdict(list)
-    for hour in range(16 * 24):
-        # Two slow waves make fronts pass; cloud flattens the daily swing of temperature.
-        front = (math.sin(hour / 9 + phase) + math.sin(hour / 23 + 2 * phase)) / 2
-        rain = round(max(0, front - 0.55) * chance.uniform(1, 8), 1)
-        swing = (4 - 2 * front) * math.cos((hour - 15) / 24 * math.tau)
-        sky = min(3, max(0, round(2 + 3 * front)))
-        columns["temperature_2m"].append(round(13 + 3 * math.sin(hour / 50 + phase) + swing, 1))
-        columns["precipitation"].append(rain)
-        columns["precipitation_probability"].append(min(100, max(0, round(110 * front))))
-        columns["weather_code"].append(63 if rain >= 2.5 else 61 if rain else sky)
-        columns["wind_speed_10m"].append(round(14 + 10 * front, 1))
-    return columns

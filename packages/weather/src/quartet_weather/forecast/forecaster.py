@@ -5,9 +5,10 @@ import logging
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from quartet_weather.errors import ServiceError
-from quartet_weather.forecast.model import DAY, Forecast, Provider
+from quartet_weather.forecast.model import DAY, Forecast, Provider, local_date
 from quartet_weather.net.cache import Cache, Entry
 from quartet_weather.places.place import Place
 
@@ -22,8 +23,12 @@ log = logging.getLogger(__name__)
 class Answer:
     forecast: Forecast
     now: float  # to the minute, so that repeated calls get equal answers
-    notes: tuple[str, ...]
-    stale_minutes: int | None
+    notes: tuple[str, ...] = ()
+    stale_minutes: int | None = None
+
+    @property
+    def today(self) -> date:
+        return local_date(self.now, self.forecast.zone)
 
 
 class _Source:

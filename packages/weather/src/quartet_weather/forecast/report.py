@@ -1,68 +1,34 @@
 """From a provider's forecast to the result: the days asked for, local times, the user's units."""
 
-from datetime import datetime, timedelta, tzinfo
-
-from msgspec import Struct
+from datetime import date, tzinfo
 
 from quartet_weather.errors import WeatherError
+from quartet_weather.forecast.days import Day, build_day
 from quartet_weather.forecast.forecaster import Answer
-from quartet_weather.forecast.model import HOUR, Day, Period, midnight
+from quartet_weather.forecast.model import HOUR, Period, local_time
+from quartet_weather.forecast.units import SYSTEMS, System, compass, one_decimal, whole
 from quartet_weather.places.place import Place
-from quartet_weather.results import DayReport, ForecastReport, HourReport, Units, View
+from quartet_weather.results import DayReport, ForecastReport, HourReport, View
 
-COMPASS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
-
-
-class _Scale(Struct, frozen=True):
-    factor: float = 1
-    digits: int = 1
-    offset: float = 0
-
-    def __call__(self, value: float | None) -> float | None:
-        # Adding zero turns -0.0 into 0.0.
-        return None if value is None else round(value * self.factor + self.offset, self.digits) + 0
-
-    def whole(self, value: float | None) -> int | None:
-        return None if value is None else round(value * self.factor)
-
-
-class _System(Struct, frozen=True):
-    units: Units
-    temperature: _Scale = _Scale()
-    wind: _Scale = _Scale()
-    rain: _Scale = _Scale()
-    snow: _Scale = _Scale()
-
-
-_AS_IS = _Scale()
-_SYSTEMS = {
-    "metric": _System(Units("°C", "km/h", "mm", "cm", "%")),
-    "imperial": _System(
-        Units("°F", "mph", "in", "in", "%"),
-        temperature=_Scale(9 / 5, offset=32),
-        wind=_Scale(1 / 1.609344),
-        rain=_Scale(1 / 25.4, digits=3),  # 0.1 mm must not round to a dry hour
-        snow=_Scale(1 / 2.54, digits=2),
-    ),
-}
+WET_DAY_MM = 1  # the usual threshold in climate records
+DAYS_NOTE = "A day shows its worst condition and wind. Missing means unknown, not zero."
+HOURS_NOTE = "An hourly row's condition, precipitation and gust run from its time to the next."
 
 
 def build(place: Place, answer: Answer, view: View) -> ForecastReport:
-    forecast, system = answer.forecast, _SYSTEMS[view.units]
+    forecast, system = answer.forecast, SYSTEMS[view.units]
     zone = forecast.zone
-    days = _days_in_view(answer, view)
+    days = [build_day(forecast, day) for day in _dates_in_view(answer, view)]
     notes = [*answer.notes, *forecast.notes]
+    if past_days := [day for day in days if day.date < answer.today]:
+        notes += _past_notes(past_days, system)
     if len(days) < view.days:
         notes.append(f"The forecast ends on {days[-1].date}.")
     hours = None
     if view.hourly:
-        start, end = midnight(days[0].date, zone), midnight(days[-1].date + timedelta(1), zone)
-        hours = [
-            _hour(p, zone, system) for p in forecast.periods if start < p.end and p.start < end
-        ]
-        notes.append("An hourly row's condition and precipitation run from its time to the next.")
+        hours = [_hour(period, zone, system) for day in days for period in day.periods]
+        notes.append(HOURS_NOTE)
     now = _present(answer)
-    direction = now.wind_direction
     return ForecastReport(
         place=place.label,
         latitude=place.latitude,
@@ -72,31 +38,28 @@ def build(place: Place, answer: Answer, view: View) -> ForecastReport:
         temperature=system.temperature(now.temperature),
         feels_like=system.temperature(now.feels_like),
         condition=now.condition,
-        humidity_percent=_AS_IS.whole(now.humidity),
-        wind=system.wind.whole(now.wind),
-        wind_from=None if direction is None else COMPASS[round(direction / 45) % 8],
+        humidity_percent=whole(now.humidity),
+        wind=system.wind(now.wind),
+        gust=system.wind(now.gust),
+        wind_from=compass(now.wind_direction),
         units=system.units,
         days=[_day(day, zone, system) for day in days],
         hours=hours,
-        notes=[*notes, "A day's condition is its worst. A missing value is unknown, not zero."],
+        notes=[*notes, DAYS_NOTE],
         stale_minutes=answer.stale_minutes,
         source=forecast.credit,
     )
 
 
-def local_time(moment: float, zone: tzinfo) -> str:
-    return datetime.fromtimestamp(moment, zone).isoformat(timespec="minutes")
-
-
-def _days_in_view(answer: Answer, view: View) -> list[Day]:
-    today = datetime.fromtimestamp(answer.now, answer.forecast.zone).date()
-    ahead = [day for day in answer.forecast.days if day.date >= today]
-    if not ahead:
-        raise WeatherError(f"The forecast that was sent ends before today, {today}.")
-    first = view.start_date or today
-    if not today <= first <= ahead[-1].date:
-        raise WeatherError(f"start_date must be from {today} (today there) to {ahead[-1].date}.")
-    return [day for day in ahead if day.date >= first][: view.days]
+def _dates_in_view(answer: Answer, view: View) -> list[date]:
+    first = view.start_date or answer.today
+    dates = [day for day in answer.forecast.dates if day >= first]
+    if dates:
+        return dates[: view.days]
+    last = max(answer.forecast.dates)
+    if last < answer.today:
+        raise WeatherError(f"The forecast that was sent ends before today, {answer.today}.")
+    raise WeatherError(f"start_date can be {last} at the latest. Today is {answer.today} there.")
 
 
 def _present(answer: Answer) -> Period:
@@ -108,31 +71,63 @@ def _present(answer: Answer) -> Period:
     return next(covering, Period(now, now))
 
 
-def _day(day: Day, zone: tzinfo, system: _System) -> DayReport:
+def _past_notes(days: list[Day], system: System) -> list[str]:
+    """The label of past days and, because models add long columns badly, their totals."""
+    notes = [f"PAST WEATHER up to {days[-1].date} is modelled, not measured at a station."]
+    highs = [day.high for day in days if day.high is not None]
+    lows = [day.low for day in days if day.low is not None]
+    rain = [day.precipitation for day in days if day.precipitation is not None]
+    all_known = len(highs) == len(lows) == len(rain) == len(days)
+    if all_known and len(days) > 1:
+        degrees, depth = system.units.temperature, system.units.precipitation
+        wet_days = sum(round(total, 1) >= WET_DAY_MM for total in rain)
+        notes.append(
+            f"Over those {len(days)} days: mean high {system.temperature(_mean(highs))} {degrees}, "
+            f"mean low {system.temperature(_mean(lows))} {degrees}, "
+            f"precipitation {system.rain(sum(rain))} {depth} in all, "
+            f"{wet_days} with {system.rain(WET_DAY_MM)} {depth} or more."
+        )
+    return notes
+
+
+def _mean(values: list[float]) -> float:
+    return sum(values) / len(values)
+
+
+def _day(day: Day, zone: tzinfo, system: System) -> DayReport:
+    sun = day.sun
     return DayReport(
         date=day.date.isoformat(),
         condition=day.condition,
         high=system.temperature(day.high),
         low=system.temperature(day.low),
         precipitation=system.rain(day.precipitation),
-        precipitation_chance=_AS_IS.whole(day.precipitation_chance),
+        precipitation_chance=whole(day.precipitation_chance),
         snow=system.snow(day.snow),
-        wind_max=system.wind.whole(day.wind_max),
-        uv_index=_AS_IS(day.uv_index),
-        sunrise=None if day.sunrise is None else local_time(day.sunrise, zone),
-        sunset=None if day.sunset is None else local_time(day.sunset, zone),
-        note=day.note,
+        wind_max=system.wind(day.wind_max),
+        wind_from=compass(day.wind_direction),
+        gust_max=system.wind(day.gust_max),
+        uv_index=one_decimal(sun.uv_index),
+        sunrise=None if sun.rises is None else local_time(sun.rises, zone),
+        sunset=None if sun.sets is None else local_time(sun.sets, zone),
+        note="; ".join(day.notes) or None,
     )
 
 
-def _hour(period: Period, zone: tzinfo, system: _System) -> HourReport:
-    span = round((period.end - period.start) / HOUR)
-    return HourReport(
+def _hour(period: Period, zone: tzinfo, system: System) -> HourReport:
+    hour = HourReport(
         time=local_time(period.start, zone),
-        span_hours=span if span > 1 else None,
         condition=period.condition,
         temperature=system.temperature(period.temperature),
+        feels_like=system.whole_degrees(period.feels_like),
         precipitation=system.rain(period.precipitation),
-        precipitation_chance=_AS_IS.whole(period.precipitation_chance),
-        wind=system.wind.whole(period.wind),
+        precipitation_chance=whole(period.precipitation_chance),
+        wind=system.wind(period.wind),
+        gust=system.wind(period.gust),
+        wind_from=compass(period.wind_direction),
     )
+    if period.end - period.start > HOUR:
+        hour.span_hours = period.hours
+        hour.high = system.temperature(period.high)
+        hour.low = system.temperature(period.low)
+    return hour

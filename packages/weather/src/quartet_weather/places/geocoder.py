@@ -4,18 +4,17 @@ import asyncio
 import math
 import unicodedata
 
-import httpx
 import msgspec
 
 from quartet_weather.errors import AmbiguousPlace, ServiceError, UnknownPlace
 from quartet_weather.net.cache import Cache, Entry
-from quartet_weather.net.upstream import Upstream
+from quartet_weather.net.endpoints import endpoint
+from quartet_weather.net.upstream import Network, Upstream
 from quartet_weather.places.matching import Match, Query, choices
 from quartet_weather.places.names import spelled_out
 from quartet_weather.places.place import Place
+from quartet_weather.settings import Settings
 
-FREE_URL = "https://geocoding-api.open-meteo.com/v1/search"
-PAID_URL = "https://customer-geocoding-api.open-meteo.com/v1/search"
 MAX_NAME_LENGTH = 200
 CACHED_NAMES = 1000
 DAY = 24 * 3600
@@ -59,9 +58,10 @@ class _Finding(msgspec.Struct):
 
 
 class Geocoder:
-    def __init__(self, client: httpx.AsyncClient, url: str | None, api_key: str | None) -> None:
-        url = url or (PAID_URL if api_key else FREE_URL)
-        self._upstream = Upstream(client, "Open-Meteo's place search", url, api_key=api_key)
+    def __init__(self, network: Network, settings: Settings) -> None:
+        self._upstream = Upstream(
+            network, "Open-Meteo's place search", endpoint(settings, "geocoding_url")
+        )
         self._findings = Cache(self._find, CACHED_NAMES)
         self._suggestions = Cache(self._suggest, size=100)
 

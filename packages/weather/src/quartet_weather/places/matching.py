@@ -63,7 +63,9 @@ class Match(Struct, frozen=True):
 
     def place(self) -> Place:
         point = round(self.latitude, 4), round(self.longitude, 4)
-        return Place(self.label, *point, self.timezone, self.country_code, self.elevation)
+        return Place(
+            self.label, *point, self.timezone, self.country_code, self.elevation, "GeoNames"
+        )
 
     def lies_in(self, qualifier: str) -> bool:
         """Whether a qualifier names this place's region, or two of them, as "WA USA" does."""

@@ -25,6 +25,7 @@ class Place(Struct, frozen=True):
     timezone: str = ""
     country_code: str = ""
     elevation: float | None = None
+    credit: str = ""  # who knew where the name is
 
     @classmethod
     def at(cls, latitude: float, longitude: float) -> Self:

@@ -1,36 +1,35 @@
-"""The first provider: Open-Meteo's forecast, requested and read."""
+"""The first provider: Open-Meteo's forecast, and its archive of past days in the same format."""
 
 import functools
 import time
-from collections import defaultdict
-from collections.abc import Iterator
-from datetime import UTC, date, datetime, timedelta, timezone
-from itertools import chain, islice, repeat
-from typing import Annotated, TypeVar
+from datetime import UTC, date, timedelta
+from typing import Annotated
 
-import httpx
 import msgspec
 
+from quartet_weather.errors import ServiceError
 from quartet_weather.forecast.model import (
     DAY,
     HOUR,
-    Day,
     Forecast,
     Period,
     Reading,
+    Sun,
+    local_date,
     midnight,
     plausible,
 )
-from quartet_weather.net.cache import Entry
-from quartet_weather.net.upstream import Upstream
-from quartet_weather.places.place import Place, zone_named
+from quartet_weather.forecast.past import FIRST_DAY
+from quartet_weather.net.cache import Cache, Entry
+from quartet_weather.net.endpoints import Endpoint
+from quartet_weather.net.upstream import Network, Upstream
+from quartet_weather.places.place import Place
+from quartet_weather.providers.open_meteo_format import LabelledReply, column, point_query
+from quartet_weather.results import MAX_DAYS
 
-T = TypeVar("T")
-
-FREE_URL = "https://api.open-meteo.com/v1/forecast"
-PAID_URL = "https://customer-api.open-meteo.com/v1/forecast"
 CREDIT = "Weather data by Open-Meteo.com (CC BY 4.0)"
 REFRESH_SECONDS = 900  # current conditions move on at each quarter of an hour
+CACHED_PAST_RANGES = 32
 
 CONDITIONS: dict[float | None, str] = {
     0: "clear sky", 1: "mainly clear", 2: "partly cloudy", 3: "overcast",
@@ -42,7 +41,9 @@ CONDITIONS: dict[float | None, str] = {
     71: "light snow", 73: "snow", 75: "heavy snow", 77: "snow grains",
     80: "light showers", 81: "showers", 82: "violent showers",
     85: "light snow showers", 86: "heavy snow showers",
-    95: "thunderstorm", 96: "thunderstorm with hail", 99: "thunderstorm with heavy hail",
+    # The WMO's table speaks of hail, but Open-Meteo derives these from a storm's strength.
+    95: "thunderstorm", 96: "strong thunderstorm", 97: "strong thunderstorm",
+    99: "severe thunderstorm",
 }  # fmt: skip
 
 
@@ -54,81 +55,101 @@ class _Current(msgspec.Struct):
     apparent_temperature: Reading = None
     relative_humidity_2m: Reading = None
     wind_speed_10m: Reading = None
+    wind_gusts_10m: Reading = None
     wind_direction_10m: Reading = None
 
 
 class _Hourly(msgspec.Struct):
     time: list[str] = []
     weather_code: list[Reading] = []
-    temperature_2m: list[Reading] = []
     precipitation: list[Reading] = []
     precipitation_probability: list[Reading] = []
     snowfall: list[Reading] = []
+    wind_gusts_10m: list[Reading] = []
+    temperature_2m: list[Reading] = []
+    apparent_temperature: list[Reading] = []
     wind_speed_10m: list[Reading] = []
+    wind_direction_10m: list[Reading] = []
 
 
 class _Daily(msgspec.Struct):
     time: Annotated[list[date], msgspec.Meta(min_length=1)]
-    weather_code: list[Reading] = []
-    temperature_2m_max: list[Reading] = []
-    temperature_2m_min: list[Reading] = []
-    precipitation_sum: list[Reading] = []
-    precipitation_probability_max: list[Reading] = []
-    wind_speed_10m_max: list[Reading] = []
-    uv_index_max: list[Reading] = []
     sunrise: list[str | None] = []
     sunset: list[str | None] = []
+    uv_index_max: list[Reading] = []
 
 
-class _Reply(msgspec.Struct):
-    utc_offset_seconds: Annotated[int, msgspec.Meta(gt=-DAY, lt=DAY)]
+class _Reply(LabelledReply):
     daily: _Daily
-    timezone: str = ""
     current: _Current | None = None
     hourly: _Hourly = msgspec.field(default_factory=_Hourly)
 
-    def moment(self, label: str) -> float:
-        """Labels all use the offset in force at the request, even past a clock change."""
-        return plausible(datetime.fromisoformat(label + "Z").timestamp() - self.utc_offset_seconds)
+
+def _variables(section: type[msgspec.Struct], *without: str) -> str:
+    return ",".join(name for name in section.__struct_fields__ if name not in ("time", *without))
 
 
-_decode = msgspec.json.Decoder(_Reply).decode
-
-# Always everything, in metric: one cached reply then serves every tool, length and unit.
-_QUERY = {
-    "current": ",".join(_Current.__struct_fields__[1:]),
-    "hourly": ",".join(_Hourly.__struct_fields__[1:]),
-    "daily": ",".join(_Daily.__struct_fields__[1:]),
-    "forecast_days": "16",
-    "timezone": "auto",
-    "temperature_unit": "celsius",
-    "wind_speed_unit": "kmh",
-    "precipitation_unit": "mm",
+# Always everything, in the default metric units: one cached reply then serves every call.
+_FORECAST_QUERY = {
+    "current": _variables(_Current),
+    "hourly": _variables(_Hourly),
+    "daily": _variables(_Daily),
+    "forecast_days": str(MAX_DAYS),
 }
+_ARCHIVE_QUERY = {
+    "hourly": _variables(_Hourly, "precipitation_probability"),
+    "daily": _variables(_Daily, "uv_index_max"),
+}
+_decode = msgspec.json.Decoder(_Reply).decode
 
 
 class OpenMeteo:
     name = "Open-Meteo"
 
-    def __init__(self, client: httpx.AsyncClient, url: str | None, api_key: str | None) -> None:
-        url = url or (PAID_URL if api_key else FREE_URL)
-        self._upstream = Upstream(client, self.name, url, api_key=api_key)
+    def __init__(self, network: Network, endpoint: Endpoint) -> None:
+        self._upstream = Upstream(network, self.name, endpoint)
 
     async def fetch(self, place: Place, previous: Entry[Forecast] | None) -> Entry[Forecast]:
-        point = {"latitude": f"{place.latitude:.4f}", "longitude": f"{place.longitude:.4f}"}
-        forecast = self._upstream.read(await self._upstream.get(point | _QUERY), parse)
+        reply = await self._upstream.get(point_query(place) | _FORECAST_QUERY)
+        forecast = self._upstream.read(reply, parse)
         return Entry.lasting(REFRESH_SECONDS - time.time() % REFRESH_SECONDS, forecast)
+
+
+class OpenMeteoArchive:
+    def __init__(self, network: Network, endpoint: Endpoint) -> None:
+        self._upstream = Upstream(network, "Open-Meteo's archive", endpoint)
+        self._cache = Cache(self._fetch, CACHED_PAST_RANGES)
+
+    async def days(self, place: Place, first: date, last: date, deadline: float) -> Forecast:
+        try:
+            async with self._upstream.until(deadline):
+                return (await self._cache.get((place, first, last))).value
+        except ServiceError as error:
+            raise ServiceError(f"No past weather for {place.label}. {error}") from None
+
+    async def _fetch(self, key: tuple[Place, date, date], previous: object) -> Entry[Forecast]:
+        place, first, last = key
+        # A day more at each end: the labels may be an hour off the local day, and the rain of a
+        # day's last hour stands in the next day's first row.
+        start = max(first - timedelta(1), FIRST_DAY)
+        end = min(last + timedelta(1), local_date(time.time(), UTC))
+        dates = {"start_date": str(start), "end_date": str(end)}
+        reply = await self._upstream.get(point_query(place) | dates | _ARCHIVE_QUERY)
+        past = self._upstream.read(reply, parse)
+        wanted = [first + timedelta(n) for n in range((last - first).days + 1)]
+        past.dates = {day: past.dates.get(day, Sun()) for day in wanted}
+        return Entry.lasting(HOUR, past)  # the latest days are still being revised
 
 
 def parse(body: bytes) -> Forecast:
     reply = _decode(body)
     current = _current(reply, reply.current) if reply.current else None
     return Forecast(
-        zone=zone_named(reply.timezone) or timezone(timedelta(seconds=reply.utc_offset_seconds)),
+        zone=reply.zone,
         issued=current.start if current else reply.moment(f"{reply.daily.time[0]}T00:00"),
         current=current,
         periods=_hours(reply),
-        days=_days(reply),
+        dates=_dates(reply),
         credit=CREDIT,
     )
 
@@ -139,94 +160,62 @@ def _current(reply: _Reply, now: _Current) -> Period:
         start,
         end=start + 2 * REFRESH_SECONDS,
         condition=_condition(now.weather_code),
+        gust=now.wind_gusts_10m,
         temperature=now.temperature_2m,
+        feels_like=now.apparent_temperature,
         wind=now.wind_speed_10m,
         wind_direction=now.wind_direction_10m,
         humidity=now.relative_humidity_2m,
-        feels_like=now.apparent_temperature,
     )
 
 
 def _hours(reply: _Reply) -> list[Period]:
     hourly = reply.hourly
-    if not hourly.time:
-        return []
-    # The labels are an hour apart, so counting is as good as reading all 384, and much faster.
-    first, last = int(reply.moment(hourly.time[0])), int(reply.moment(hourly.time[-1]))
-    starts = range(first, last + 1, HOUR)
-    if len(starts) != len(hourly.time):
-        raise ValueError("its hours do not follow one another")
-    # Rain, its chance and the code describe the hour before their label. People ask about the
-    # hour that starts at 4 pm, so those three columns are read one row on.
-    rows = zip(
-        starts,
-        map(_condition, _column(hourly.weather_code, skip=1)),
-        _column(hourly.temperature_2m),
-        _column(hourly.precipitation, skip=1),
-        _column(hourly.precipitation_probability, skip=1),
-        _column(hourly.wind_speed_10m),
-        strict=False,
+    starts = reply.hour_starts(hourly.time)
+    ends = range(starts.start + HOUR, starts.stop + HOUR, HOUR)
+    # These describe the hour before their label. People ask about the hour that starts at 4 pm,
+    # so they are read one row on.
+    during = (
+        map(_condition, column(hourly.weather_code, skip=1)),
+        column(hourly.precipitation, skip=1),
+        column(hourly.precipitation_probability, skip=1),
+        column(hourly.snowfall, skip=1),
+        column(hourly.wind_gusts_10m, skip=1),
     )
-    return [
-        Period(start, start + HOUR, condition, temperature, rain, chance, wind)
-        for start, condition, temperature, rain, chance, wind in rows
-    ]
+    at_start = (
+        column(hourly.temperature_2m),
+        column(hourly.apparent_temperature),
+        column(hourly.wind_speed_10m),
+        column(hourly.wind_direction_10m),
+    )
+    return list(map(Period, starts, ends, *during, *at_start))  # in the order of Period's fields
 
 
-def _days(reply: _Reply) -> list[Day]:
+def _dates(reply: _Reply) -> dict[date, Sun]:
     daily = reply.daily
     if daily.time != sorted(set(daily.time)):
         raise ValueError("its days are out of order")
-    snow: defaultdict[str, float] = defaultdict(float)
-    for label, fallen in zip(reply.hourly.time, reply.hourly.snowfall, strict=False):
-        if fallen:
-            snow[label[:10]] += fallen
-    days = []
-    for index, day in enumerate(daily.time):
+    for day in daily.time[0], daily.time[-1]:
         plausible(midnight(day, UTC))
-        sunrise, sunset, note = _sun(reply, _at(daily.sunrise, index), _at(daily.sunset, index))
-        days.append(
-            Day(
-                date=day,
-                condition=_condition(_at(daily.weather_code, index)),
-                high=_at(daily.temperature_2m_max, index),
-                low=_at(daily.temperature_2m_min, index),
-                precipitation=_at(daily.precipitation_sum, index),
-                precipitation_chance=_at(daily.precipitation_probability_max, index),
-                snow=snow.get(day.isoformat()),
-                wind_max=_at(daily.wind_speed_10m_max, index),
-                uv_index=_at(daily.uv_index_max, index),
-                sunrise=sunrise,
-                sunset=sunset,
-                note=note,
-            )
-        )
-    return days
+    columns = column(daily.sunrise), column(daily.sunset), column(daily.uv_index_max)
+    rows = zip(daily.time, *columns, strict=False)
+    return {day: _sun(reply, sunrise, sunset, uv) for day, sunrise, sunset, uv in rows}
 
 
-def _sun(
-    reply: _Reply, rise: str | None, set_: str | None
-) -> tuple[float | None, float | None, str | None]:
+def _sun(reply: _Reply, sunrise: str | None, sunset: str | None, uv_index: float | None) -> Sun:
     """Near the poles the service gives midnight for a sunrise or sunset that never happens."""
-    if not (rise and set_):
-        return None, None, None
-    sunrise, sunset = reply.moment(rise), reply.moment(set_)
-    if sunset - sunrise >= DAY:
-        return None, None, "the sun does not set"
-    if sunset == sunrise:
-        return None, None, "the sun does not rise"
-    return sunrise, sunset, None
+    if not (sunrise and sunset):
+        return Sun(uv_index=uv_index)
+    rises, sets = reply.moment(sunrise), reply.moment(sunset)
+    if sets - rises >= DAY:
+        return Sun(uv_index=uv_index, note="the sun does not set")
+    if sets == rises:
+        return Sun(uv_index=uv_index, note="the sun does not rise")
+    return Sun(rises, sets, uv_index)
 
 
 @functools.lru_cache(64)
 def _condition(code: float | None) -> str | None:
-    return CONDITIONS.get(code) or (None if code is None else f"WMO weather code {code:g}")
-
-
-def _column(values: list[Reading], skip: int = 0) -> Iterator[Reading]:
-    """A column that is absent or ends early is missing from there on."""
-    return chain(islice(values, skip, None), repeat(None))
-
-
-def _at(values: list[T], index: int) -> T | None:
-    return values[index] if index < len(values) else None
+    if code is None:
+        return None
+    return CONDITIONS.get(code, f"WMO weather code {code:g}")

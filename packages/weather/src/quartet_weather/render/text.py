@@ -2,32 +2,132 @@
 
 import functools
 from datetime import date
+from itertools import groupby
 
-from quartet_weather.results import AlertsReport, DayReport, ForecastReport, HourReport, Units
+from quartet_weather.results import (
+    AirReading,
+    AirReport,
+    AlertsReport,
+    DayReport,
+    ForecastReport,
+    HourReport,
+    Units,
+)
 
 MISSING = "missing"
 WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]  # strftime's follow the locale
 
 
 def forecast_text(report: ForecastReport) -> str:
-    units = report.units
-    now = [f"{_amount(report.temperature, units.temperature)}, {report.condition or MISSING}"]
-    if report.feels_like is not None:
-        now.append(f"feels like {_amount(report.feels_like, units.temperature)}")
-    if report.humidity_percent is not None:
-        now.append(f"humidity {report.humidity_percent}%")
-    origin = f" from {report.wind_from}" if report.wind_from else ""
-    now.append(f"wind {_amount(report.wind, units.wind)}{origin}")
-    lines = [
-        f"Weather for {report.place} (local time, {report.timezone})",
-        *report.notes,
-        "",
-        f"Now ({_day_name(report.time)} {report.time[11:16]}): {', '.join(now)}",
-        *(_day_line(day, units) for day in report.days),
-    ]
+    today = report.time[:10]
+    lines = [f"Weather for {report.place} (local time, {report.timezone})", *report.notes, ""]
+    if report.days[-1].date >= today:
+        lines.append(_now_line(report))
+    lines += [_day_line(day, report.units, is_past=day.date < today) for day in report.days]
     if report.hours is not None:
-        lines += _hour_table(report.hours, units)
+        lines += _hour_table(report.hours, report.units)
     return "\n".join([*lines, "", report.source])
+
+
+def _now_line(report: ForecastReport) -> str:
+    units = report.units
+    parts = [_amount(report.temperature, units.temperature), report.condition or MISSING]
+    if report.feels_like is not None:
+        parts.append(f"feels like {_amount(report.feels_like, units.temperature)}")
+    if report.humidity_percent is not None:
+        parts.append(f"humidity {report.humidity_percent}%")
+    parts.append(_wind(report.wind, report.wind_from, report.gust, units))
+    return f"Now ({_day_name(report.time)} {report.time[11:16]}): {', '.join(parts)}"
+
+
+def _day_line(day: DayReport, units: Units, is_past: bool) -> str:
+    """A past day has no chance of rain and no UV index, so they are not called missing."""
+    rain = f"precipitation {MISSING}"
+    if day.precipitation is not None:
+        rain = _amount(day.precipitation, units.precipitation)
+    chance = f"chance {MISSING}"
+    if day.precipitation_chance is not None:
+        chance = f"{day.precipitation_chance}%"
+    parts = [
+        day.condition or f"condition {MISSING}",
+        f"{_cell(day.low)} to {_cell(day.high)} {units.temperature}",
+        rain if is_past else f"{rain} ({chance})",
+    ]
+    if day.snow is not None:
+        parts.append(f"snow {_amount(day.snow, units.snow)}")
+    parts.append(_wind(day.wind_max, day.wind_from, day.gust_max, units))
+    if not is_past:
+        parts.append(f"UV {_cell(day.uv_index)}")
+    if day.sunrise and day.sunset:
+        parts.append(f"sun {day.sunrise[11:16]}-{day.sunset[11:16]}")
+    note = f" ({day.note})" if day.note else ""
+    return f"{_day_name(day.date)}: {', '.join(parts)}{note}"
+
+
+def _wind(speed: int | None, origin: str | None, gust: int | None, units: Units) -> str:
+    name = f"{origin} wind" if origin else "wind"
+    if gust is None:
+        return f"{name} {_amount(speed, units.wind)} (gusts {MISSING})"
+    return f"{name} {_cell(speed)} gusts {gust} {units.wind}"
+
+
+def _hour_table(hours: list[HourReport], units: Units) -> list[str]:
+    """Commas with no spaces, because a space beside a number is one more token."""
+    lines = [
+        "",
+        f"By hour: time,{units.temperature},feels like,precipitation {units.precipitation},"
+        f"chance %,wind {units.wind},gust,from,condition",
+    ]
+    # A clock change gets a heading too, because an hour may repeat.
+    for (day, offset), rows in groupby(hours, key=lambda hour: (hour.time[:10], hour.time[16:])):
+        lines.append(f"{_day_name(day)} (UTC{offset})")
+        lines += map(_hour_line, rows)
+    return lines
+
+
+def _hour_line(hour: HourReport) -> str:
+    cells = (
+        hour.temperature,
+        hour.feels_like,
+        hour.precipitation,
+        hour.precipitation_chance,
+        hour.wind,
+        hour.gust,
+        hour.wind_from,
+        hour.condition,
+    )
+    time = hour.time[11:16]
+    if hour.span_hours:
+        time += f" for {hour.span_hours} h"
+    if hour.low is not None or hour.high is not None:
+        time += f" (low {_cell(hour.low)} high {_cell(hour.high)})"
+    return f"{time},{','.join(map(_cell, cells))}"
+
+
+def air_text(report: AirReport) -> str:
+    now = report.now
+    lines = [f"Air in {report.place} (local time, {report.timezone})", *report.notes, ""]
+    lines.append(f"Now ({_day_name(now.time)} {now.time[11:16]}): {report.scale} {_air(now)}")
+    for day in report.days:
+        worst_hour = "" if day.index is None else f" at {day.time[11:16]}"
+        lines.append(f"{_day_name(day.time)}{worst_hour}: {_air(day)}")
+    return "\n".join([*lines, "", report.source])
+
+
+def _air(reading: AirReading) -> str:
+    index = MISSING if reading.index is None else f"{reading.index} ({reading.band})"
+    parts = [f"{index}, set by {reading.main_pollutant}" if reading.main_pollutant else index]
+    if reading.pollutants:
+        parts.append(_listed(reading.pollutants))
+    if reading.pollen:
+        parts.append(f"pollen: {_listed(reading.pollen)}")
+    if reading.note:
+        parts.append(reading.note)
+    return "; ".join(parts)
+
+
+def _listed(amounts: dict[str, float]) -> str:
+    return ", ".join(f"{name} {amount}" for name, amount in amounts.items())
 
 
 def alerts_text(report: AlertsReport) -> str:
@@ -47,47 +147,14 @@ def alerts_text(report: AlertsReport) -> str:
     return "\n".join([*lines, "", report.source])
 
 
-def _day_line(day: DayReport, units: Units) -> str:
-    rain = _amount(day.precipitation, units.precipitation)
-    chance = MISSING if day.precipitation_chance is None else f"{day.precipitation_chance}%"
-    parts = [
-        day.condition or f"condition {MISSING}",
-        f"high {_amount(day.high, units.temperature)}",
-        f"low {_amount(day.low, units.temperature)}",
-        f"precipitation {rain} (chance {chance})",
-        day.snow is not None and f"snow {_amount(day.snow, units.snow)}",
-        f"max wind {_amount(day.wind_max, units.wind)}",
-        f"UV {_number(day.uv_index)}",
-        day.sunrise and day.sunset and f"sun {day.sunrise[11:16]}-{day.sunset[11:16]}",
-        day.note,
-    ]
-    return f"{_day_name(day.date)}: {', '.join(part for part in parts if part)}"
-
-
-def _hour_table(hours: list[HourReport], units: Units) -> list[str]:
-    columns = [units.temperature, f"precipitation {units.precipitation}", "chance %"]
-    lines = ["", f"By hour: time | {' | '.join(columns)} | wind {units.wind} | condition"]
-    heading = None
-    for hour in hours:
-        day, offset = hour.time[:10], hour.time[16:]
-        if heading != (day, offset):  # a clock change gets a heading too: an hour may repeat
-            heading = day, offset
-            lines.append(f"{_day_name(day)} (UTC{offset})")
-        span = f" for {hour.span_hours} h" if hour.span_hours else ""
-        values = [hour.temperature, hour.precipitation, hour.precipitation_chance, hour.wind]
-        cells = [hour.time[11:16] + span, *map(_number, values), hour.condition or MISSING]
-        lines.append(" | ".join(cells))
-    return lines
-
-
 def _day_name(iso: str) -> str:
     return f"{WEEKDAYS[date.fromisoformat(iso[:10]).weekday()]} {iso[:10]}"
 
 
-@functools.lru_cache(1024)  # a table of hours has 1,500 numbers, most of them repeats
-def _number(value: float | None) -> str:
-    return MISSING if value is None else f"{value:g}"
+@functools.lru_cache(2048)  # a table of hours has 3,000 cells, most of them repeats
+def _cell(value: float | str | None) -> str:
+    return MISSING if value is None else str(value)
 
 
 def _amount(value: float | None, unit: str) -> str:
-    return MISSING if value is None else f"{value:g} {unit}"
+    return MISSING if value is None else f"{value} {unit}"

@@ -1,0 +1,1 @@
+"""Air quality and pollen."""
