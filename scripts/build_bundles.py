@@ -23,6 +23,20 @@ from quartet_mcp.settings import Option
 from quartet_mcp.wire.jsonrpc import Json
 
 ROOT = Path(__file__).resolve().parent.parent
+# Of the outside services that a server can send the user's words or places to.
+PRIVACY_POLICIES = {
+    "weather": [
+        "https://open-meteo.com/en/terms#privacy",
+        "https://www.met.no/en/About-us/privacy",
+        "https://www.komoot.com/privacy",  # Photon
+        "https://www.weather.gov/privacy",
+        "https://www.canada.ca/en/transparency/privacy.html",
+        "https://brightsky.dev/",
+    ],
+    "orders": ["https://www.shopify.com/legal/privacy"],
+    "web-tools": ["https://api-dashboard.search.brave.com/privacy-policy"],
+    "notes": [],
+}
 
 
 def build(server: str, folder: Path) -> Path:
@@ -48,12 +62,15 @@ def build(server: str, folder: Path) -> Path:
 def uv_project(project: Json, wheels: list[Path]) -> Json:
     # Both are named as files, so that uv never looks either up in a package index.
     sources = {wheel.name.split("-")[0]: {"path": f"wheels/{wheel.name}"} for wheel in wheels}
+    dependencies = list(sources)
+    if "sql" in project["optional-dependencies"]:  # the user cannot add an extra to a bundle
+        dependencies.append(f"{project['name']}[sql]")
     return {
         "project": {
             "name": f"{project['name']}-bundle",
             "version": project["version"],
             "requires-python": project["requires-python"],
-            "dependencies": list(sources),
+            "dependencies": dependencies,
         },
         "tool": {"uv": {"compile-bytecode": True, "sources": sources}},
     }
@@ -69,6 +86,7 @@ def manifest(server: str, project: Json) -> Json:
         "description": project["description"],
         "author": {"name": "Quartet"},
         "license": project["license"],
+        "privacy_policies": PRIVACY_POLICIES[server],
         "server": {
             "type": "uv",
             "entry_point": "server.py",
@@ -95,7 +113,7 @@ def user_setting(option: Option) -> Json:
     """
     kind, default, description = "string", option.default, option.help
     if option.type is Path:
-        kind = "directory" if option.repeats else "file"
+        kind = "directory" if own_servers.takes_folder(option) else "file"
     elif isinstance(default, int | float):
         kind = "boolean" if isinstance(default, bool) else "number"
     elif option.repeats:

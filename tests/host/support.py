@@ -11,13 +11,13 @@ from tests.support import installed
 HERE = Path(__file__).parent
 
 
-def quartet(*words, typed="", command=None):
+def quartet(*words, typed="", command=None, timeout=120):
     return subprocess.run(
         [command or installed("quartet"), *map(str, words)],
         input=typed,
         capture_output=True,
         encoding="utf-8",
-        timeout=120,
+        timeout=timeout,
     )
 
 

@@ -12,7 +12,18 @@ from tests.support import NODE, NODE_MODULES, ROOT
 
 pytestmark = [pytest.mark.packaging, pytest.mark.node]
 MCPB = NODE_MODULES / "@anthropic-ai" / "mcpb" / "dist"
-SECRETS = {"weather": ["OPEN_METEO_API_KEY"], "web-tools": ["BRAVE_API_KEY"]}
+SECRETS = {
+    "weather": ["OPEN_METEO_API_KEY"],
+    "web-tools": ["BRAVE_API_KEY"],
+    "orders": [
+        *("SHOPIFY_CLIENT_ID", "SHOPIFY_CLIENT_SECRET", "SHOPIFY_ACCESS_TOKEN"),
+        *("WOOCOMMERCE_KEY", "WOOCOMMERCE_SECRET", "ORDERS_DATABASE_URL"),
+    ],
+}
+PICKERS = {
+    "orders": {"source": "directory", "layout": "file"},
+    "notes": {"folder": "directory", "db": "file"},
+}
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +40,11 @@ async def test_a_bundle_validates_and_answers(server, bundles):
     run(NODE, MCPB / "cli" / "cli.js", "unpack", bundle, folder)
     run(NODE, MCPB / "cli" / "cli.js", "validate", folder / "manifest.json")
 
-    form = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))["user_config"]
+    manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
+    assert bool(manifest["privacy_policies"]) == (server != "notes")
+    form = manifest["user_config"]
+    pickers = {name: f["type"] for name, f in form.items() if f["type"] in ("file", "directory")}
+    assert pickers == PICKERS.get(server, {})
     assert list(form) == [option.name for option in own_servers.settings(server)]
     assert [f["title"] for f in form.values() if f["sensitive"]] == SECRETS.get(server, [])
 
@@ -37,3 +52,4 @@ async def test_a_bundle_validates_and_answers(server, bundles):
     launch = json.loads(run(NODE, script, MCPB / "index.js", folder, json.dumps(filled_in)))
     assert "${" not in json.dumps(launch)  # a field left blank must not become its placeholder
     await assert_answers(server, [launch["command"], *launch["args"]], launch["env"])
+    assert any(folder.rglob("sqlalchemy")) == (server == "orders")

@@ -1,6 +1,7 @@
 """The client against servers that are slow, old, dead or noisy."""
 
 import asyncio
+import subprocess
 import sys
 
 import psutil
@@ -31,6 +32,26 @@ for request in map(json.loads, sys.stdin):
     else:
         reply["error"] = {"code": -32601, "message": "Method not found"}
     print(json.dumps(reply), flush=True)
+"""
+INTERRUPTED_HOST = """
+import asyncio, ctypes, os, signal, sys, threading
+from quartet_mcp.client import Client
+from quartet_mcp.links import Subprocess
+
+async def main():
+    interrupted = threading.Event()
+    signal.signal(signal.SIGINT, lambda *_: interrupted.set())
+    async with Client(Subprocess(sys.argv[1:])) as client:
+        if sys.platform == "win32":  # to all of this terminal's processes, as the keys do
+            ctypes.windll.kernel32.GenerateConsoleCtrlEvent(signal.CTRL_C_EVENT, 0)
+        else:
+            os.killpg(0, signal.SIGINT)
+        while not interrupted.is_set():
+            await asyncio.sleep(0.01)
+        await asyncio.sleep(1)  # time for a server that got it too to end
+        print((await client.call_tool("wait", {"seconds": 0}))["content"][0]["text"])
+
+asyncio.run(main())
 """
 
 
@@ -112,6 +133,15 @@ async def test_a_server_behind_a_launcher_is_stopped_too(tmp_path):
     async with asyncio.timeout(30):  # its pipes close a moment before it is quite gone
         while is_alive(server):
             await asyncio.sleep(0.01)
+
+
+def test_ctrl_c_reaches_the_host_and_not_its_servers():
+    own_terminal = {"start_new_session": True}
+    if WINDOWS:
+        own_terminal = {"creationflags": subprocess.CREATE_NO_WINDOW}
+    command = [sys.executable, "-c", INTERRUPTED_HOST, *LAB]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=60, **own_terminal)
+    assert run.stdout == "done\n", run.stderr
 
 
 async def test_a_program_in_the_current_folder_is_not_run_by_its_bare_name(tmp_path, monkeypatch):

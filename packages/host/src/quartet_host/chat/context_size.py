@@ -7,7 +7,8 @@ question among them, and say nothing. So the host makes the request fit, in thre
 2. Forget the oldest exchanges, until the rest fits with every result cut to its shortest.
 3. Share the room that is left among the results, newest first.
 
-Each model has its own tokenizer, so tokens are estimated, and the estimate is on the high side.
+Each model has its own tokenizer, so tokens are estimated. The room for the reply also covers
+an estimate that is too low.
 """
 
 import bisect
@@ -22,8 +23,15 @@ _MOST_TOKENS_FOR_REPLY = 8192
 _TOKENS_FOR_IMAGE = 1500
 _TOKENS_AROUND_MESSAGE = 20
 _MOST_CHARACTERS_IN_TOKEN = 7  # on average; English prose has four or five
-# A few letters, or two marks, or any other character alone. A space joins the word after it.
-_TOKEN = re.compile(r"[A-Z]?[a-z]{1,6}|[!-/:-@\[-`{-~]{1,2}|[^ ]| {2,8}")
+_TOKEN = re.compile(
+    r"""
+    [A-Z]?[a-z]{1,6}          # a few letters
+    | [!-/:-@\[-`{-~]{1,2}    # one or two punctuation marks
+    | [^ ]                    # any other character, such as a digit
+    | [ ]{2,8} | [ ](?=\d)    # spaces; a single one is part of the word after it
+    """,
+    re.VERBOSE,
+)
 
 
 def estimate_tokens(text: str) -> int:
