@@ -183,7 +183,7 @@ def test_an_application_shell_says_that_it_needs_javascript(body):
         extract(f'<title>App</title><body>{body}<script src="app.js"></script>', URL)
 
 
-@pytest.mark.parametrize("html", ["", " \n", "<title>a</title>", "<img src=a>", "<frameset>"])
+@pytest.mark.parametrize("html", ["", " \n", "<title>a</title>", "<hr>", "<frameset>"])
 def test_a_page_with_no_text_says_so(html):
     with pytest.raises(UnreadablePage, match="no text"):
         extract(html, URL)

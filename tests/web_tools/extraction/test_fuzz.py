@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from quartet_web_tools.extraction import UnreadablePage, extract
 from quartet_web_tools.extraction.addresses import Addresses
 from quartet_web_tools.extraction.blocks import outline_of
-from quartet_web_tools.extraction.choose.selection import prune
+from quartet_web_tools.extraction.choose.pruning import prune
 from quartet_web_tools.extraction.write.markdown import write_markdown
 from tests.support import fuzz_count
 from tests.web_tools.extraction.pages import URL
@@ -146,7 +146,7 @@ def test_fuzz_exactly_the_chosen_blocks_are_written():
             rng.choice([f"<{tag}>", f"<{tag}>", f"</{tag}>", f" w{n}x "])
             for n, tag in enumerate(rng.choices(tags, k=30))
         )
-        outline = outline_of(LexborHTMLParser(f"w{html}").body, "")
+        outline = outline_of(LexborHTMLParser(f"w{html}").body)
         keep = [True, *(rng.random() < 0.5 for _ in outline.blocks[1:])]
         chosen = " ".join(block.text for block in compress(outline.blocks, keep))
         prune(outline, keep)

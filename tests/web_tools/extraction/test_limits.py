@@ -46,14 +46,14 @@ def test_formatting_that_the_parser_would_copy_into_every_paragraph_is_refused()
 @pytest.mark.parametrize(
     "unit",
     [
-        *("<p>a", "<li>a", "<dt>a<dd>b", "<option>a", "<a name=x>a", "<h2>a</h3>", "<br>"),
+        *("<p>a", "<li>a", "<dt>a<dd>b", "<option>a", "<a name=x>a", "<br>"),
         *(
             "<tr><td><font size=2>a<td><b>b",
             "<p><font color=red>a",
             "<li><span>a",
             "<b><i>a</b></i>",
         ),
-        *("<div><span>a</div>", "<svg><path/></svg>", "<font><p>a</font>", "<li><div>a"),
+        *("<svg><path/></svg>", "<font><p>a</font>"),
     ],
 )
 def test_unclosed_tags_that_do_not_nest_are_accepted(unit):

@@ -6,13 +6,13 @@ order. Nothing is guessed from visible text or from the address: a wrong date is
 
 import datetime
 import email.utils
-import html
-import json
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from quartet_web_tools.extraction.json_ld import Thing, of_type, text_of, values
 
 _AUTHOR_TAGS = (
     *("citation_author", "author", "article:author", "dc.creator", "dcterms.creator"),
@@ -24,7 +24,7 @@ _DATE_TAGS = (
     *("dcterms.created", "dc.date.created", "parsely-pub-date", "pubdate", "publishdate"),
     *("publish-date", "publish_date", "publication_date", "dcterms.date", "dc.date", "date"),
 )
-# The schema.org types that can stand for a whole page, with the more exact ones first.
+# The schema.org types that can stand for a whole page.
 _WORK_TYPES = re.compile(r"Article|Posting|Report|Recipe|HowTo|Question|Episode|Book$")
 _PAGE_TYPES = re.compile(r"Page$|CreativeWork")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.]?(\d\d?)[-/.]?(\d\d?)(?!\d)")
@@ -33,8 +33,6 @@ _EMPTY_DATES = {"0001-01-01", "1970-01-01"}  # what software writes when it has 
 _LONGEST_NAME = 200
 _MOST_AUTHORS = 10
 _MOST_MICRODATA = 50  # elements; a page with more is a list of works
-
-Json = dict[str, Any]
 
 
 class Authorship(NamedTuple):
@@ -49,9 +47,9 @@ class _Declared(NamedTuple):
     dates: list[str]
 
 
-def authorship_of(page: LexborHTMLParser) -> Authorship:
+def authorship_of(page: LexborHTMLParser, things: list[Thing]) -> Authorship:
     author = published = ""
-    for declared in _declarations(page):
+    for declared in _declarations(page, things):
         author = author or _joined_names(declared.authors)
         published = published or next(filter(None, map(_iso_date, declared.dates)), "")
         if author and published:
@@ -59,55 +57,28 @@ def authorship_of(page: LexborHTMLParser) -> Authorship:
     return Authorship(author, published)
 
 
-def _declarations(page: LexborHTMLParser) -> Iterator[_Declared]:
-    things = list(_json_ld(page))
+def _declarations(page: LexborHTMLParser, things: list[Thing]) -> Iterator[_Declared]:
     yield _from_json_ld(things, _WORK_TYPES)
     yield _from_meta_tags(page)
     yield _from_microdata(page)
     yield _from_json_ld(things, _PAGE_TYPES)
 
 
-def _json_ld(page: LexborHTMLParser) -> Iterator[Json]:
-    """The things that the page describes. Reviews and comments lie deeper, and are not read."""
-    for script in page.css("script[type='application/ld+json' i]"):
-        try:
-            document = json.loads(script.text(), strict=False)
-        except (ValueError, RecursionError):
-            continue
-        for root in _objects(document):
-            for thing in (root, *_objects(root.get("@graph"))):
-                yield thing
-                if isinstance(thing.get("mainEntity"), dict):
-                    yield thing["mainEntity"]
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
-def _objects(value: Any) -> list[Json]:
-    return [item for item in _as_list(value) if isinstance(item, dict)]
-
-
-def _from_json_ld(things: list[Json], types: re.Pattern[str]) -> _Declared:
-    works = [thing for thing in things if _has_type(thing, types)]
-    dates = [work["datePublished"] for work in works if isinstance(work.get("datePublished"), str)]
+def _from_json_ld(things: list[Thing], types: re.Pattern[str]) -> _Declared:
+    works = of_type(things, types)
+    dates = [text_of(work["datePublished"]) for work in works if "datePublished" in work]
     if len(set(map(_iso_date, dates))) > 2:
         return _Declared([], [])  # a list of works; two dates may be one work in two time zones
-    names = {str(thing.get("@id")): thing["name"] for thing in things if "name" in thing}
-    authors: Any = next((work["author"] for work in works if work.get("author")), [])
-    return _Declared([_name_of(author, names) for author in _as_list(authors)], dates)
+    authors = next((values(work["author"]) for work in works if work.get("author")), [])
+    by_id = {text_of(thing["@id"]): thing for thing in things if "@id" in thing}
+    return _Declared([_name_of(author, by_id) for author in authors], dates)
 
 
-def _has_type(thing: Json, types: re.Pattern[str]) -> bool:
-    return any(types.search(str(name)) for name in _as_list(thing.get("@type")))
-
-
-def _name_of(author: Any, names: Json) -> str:
+def _name_of(author: Any, by_id: dict[str, Thing]) -> str:
     """An author is a name, an object with a name, or the `@id` of such an object."""
-    if isinstance(author, dict):
-        author = author.get("name") or names.get(str(author.get("@id", "")))
-    return html.unescape(author) if isinstance(author, str) else ""
+    if isinstance(author, dict) and "name" not in author:
+        author = by_id.get(text_of(author.get("@id")))
+    return text_of(author)
 
 
 def _from_meta_tags(page: LexborHTMLParser) -> _Declared:

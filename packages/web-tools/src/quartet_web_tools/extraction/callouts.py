@@ -14,14 +14,16 @@ _LARGEST = 5_000  # bytes of text; more is a page about notes, not a note
 
 def find_callouts(outline: Outline) -> dict[int, str]:
     """A label such as "Warning" for each of these boxes, by its number."""
-    names = {box.names for box in outline.boxes}
-    matches = {
-        name: _CALLOUT.search(name.lower()) for name in names if _ANY_KIND.search(name.lower())
-    }
+    labels = {classes: _label(classes.lower()) for classes in {b.classes for b in outline.boxes}}
     return {
-        box.number: match[1].capitalize()
-        for box in (outline.boxes if matches else ())
-        if (match := matches.get(box.names))
+        box.number: label
+        for box in outline.boxes
+        if (label := labels[box.classes])
         and box.tag in _TAGS
         and outline.sizes[box.number] <= _LARGEST
     }
+
+
+def _label(classes: str) -> str:
+    match = _ANY_KIND.search(classes) and _CALLOUT.search(classes)  # the first is far quicker
+    return match[1].capitalize() if match else ""

@@ -1,32 +1,27 @@
 """Take one page through the steps of extraction, and say why if nothing can be read."""
 
 import functools
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from quartet_web_tools.extraction import cleanup, fragments, head
+from quartet_web_tools.extraction import fragments, head, json_ld, threads, unseen
+from quartet_web_tools.extraction.addresses import Addresses
 from quartet_web_tools.extraction.authorship import authorship_of
 from quartet_web_tools.extraction.blocks import Outline, outline_of
 from quartet_web_tools.extraction.callouts import find_callouts
-from quartet_web_tools.extraction.choose import selection
 from quartet_web_tools.extraction.choose.model import trained_model
+from quartet_web_tools.extraction.choose.pruning import prune
+from quartet_web_tools.extraction.choose.selection import choose
 from quartet_web_tools.extraction.errors import UnreadablePage
 from quartet_web_tools.extraction.nesting import check_nesting
-from quartet_web_tools.extraction.tags import MARGIN_TAGS
+from quartet_web_tools.extraction.products import declared_facts
+from quartet_web_tools.extraction.rendering import render
+from quartet_web_tools.extraction.shells import why_a_stand_in
 from quartet_web_tools.extraction.write.markdown import write_markdown
 
-_SHELL_SIZE = 400  # bytes; an application's shell has no more text than this
-_ASKS_FOR_SCRIPTS = re.compile(
-    r"(?:enable|turn on|activate|allow|requires?|needs?|without) (?:javascript|js)\b"
-    r"|javascript (?:is |must be |appears to be |seems to be )?(?:required|disabled|enabled|not)"
-    r"|javascript ?(?:を有効|が無効|aktivieren)|(?:activ\w+|habilit\w+|启用|включите) ?javascript",
-    re.IGNORECASE,
-)
-_PLACEHOLDER = re.compile(r"(?:loading|please wait|just a moment)\b.{0,30}", re.IGNORECASE)
-_AROUND_CONTENT = MARGIN_TAGS | {"header", "noscript"}
-_MOUNT_POINTS = "#root, #app, #__next, #__nuxt, app-root"
+# Menus aside, it is much to leave out a quarter as many characters as are kept, within these.
+_NEVER_MUCH, _ALWAYS_MUCH = 500, 2_000
 
 
 @dataclass(frozen=True)
@@ -52,60 +47,94 @@ def extract(
     refresh = head.refresh_of(page, addresses, url)
     if refresh and not refresh.only_without_scripts:
         return Extracted(title, "", refresh.target)
-    if page.body is None:
-        frames = (addresses.target(f.attrs.get("src")) for f in page.tags("frame")[:10])
-        raise UnreadablePage(f"The page has no text, only frames: {' '.join(filter(None, frames))}")
 
-    author, published = authorship_of(page)
+    # These come first, since reading the body removes its scripts and menus.
+    things = json_ld.things_of(page)
+    author, published = authorship_of(page, things)
     next_page = head.next_page_of(page, addresses, url)
-    has_scripts = page.css_first("script:not([type*=json])") is not None
-    outline = read_outline(page, title, whole)
-    if _is_shell(page, outline, has_scripts):
+    try:
+        body = _Body(page, html, title, addresses, whole)
+        content = body.read(addresses if links else None, fragment)
+    except UnreadablePage:
         if refresh:
             return Extracted(title, "", refresh.target)
-        raise UnreadablePage("The page needs JavaScript to show its content, and none is run here.")
-    texts = fragments.texts_at(page.body, fragment)
-    callouts = find_callouts(outline)
-    left_out = 0
-    if outline.blocks and not whole:
-        keep = selection.choose(outline, trained_model().score(outline), callouts)
-        left_out = sum(
-            len(b.text) for b, kept in zip(outline.blocks, keep, strict=True) if not kept
-        )
-        selection.prune(outline, keep)
-    write = functools.partial(write_markdown, outline, callouts, addresses if links else None)
-    if markdown := write():
-        start = fragments.offset_of(texts, write)
-        much = left_out > max(1000, len(markdown) / 2)
-        return Extracted(title, markdown, None, author, published, next_page, start, left_out, much)
-    if refresh:
-        return Extracted(title, "", refresh.target)
-    raise UnreadablePage("The page has no text.")
+        raise
+    markdown = "\n\n".join([content.markdown, *declared_facts(things, content.markdown)])
+    return replace(
+        content, markdown=markdown, author=author, published=published, next_page=next_page
+    )
 
 
-def read_outline(page: LexborHTMLParser, title: str, whole: bool = False) -> Outline:
-    assert page.body is not None
-    cleanup.remove_non_text(page.body)
-    removed = [] if whole else cleanup.remove_unseen(page.body)
-    outline = outline_of(page.body, title)
+def visible_outline(body: LexborNode) -> tuple[Outline, list[LexborNode]]:
+    """The outline of a rendered page without its menus and hidden parts, and those parts."""
+    removed = unseen.remove_hidden(body) + unseen.remove_menus(body)
+    outline = outline_of(body)
     if outline.blocks:
-        return outline
+        return outline, removed
     for node in removed:  # a page of nothing but a menu, or a <noscript>, is just that
-        page.body.insert_child(node, move=True)
-    return outline_of(page.body, title)
+        body.insert_child(node, move=True)
+    return outline_of(body), []
 
 
-def _is_shell(page: LexborHTMLParser, outline: Outline, has_scripts: bool) -> bool:
-    """Whether what little the page says is only a stand-in for what its scripts would add."""
-    if outline.sizes[0] > _SHELL_SIZE:
-        return False
-    if any(_ASKS_FOR_SCRIPTS.search(block.text) for block in outline.blocks):
-        return has_scripts or any(box.tag == "noscript" for box in outline.boxes)
-    texts = [
-        block.text
-        for block in outline.blocks
-        if not any(box.tag in _AROUND_CONTENT for box in block.box.lineage())
-    ]
-    is_unmounted = any(node.first_child is None for node in page.css(_MOUNT_POINTS))
-    is_empty = is_unmounted and sum(map(len, texts)) < _SHELL_SIZE / 4
-    return has_scripts and (is_empty or all(map(_PLACEHOLDER.fullmatch, texts)))
+class _Body:
+    """A page's text. Each step changes the page's tree, so it can be read only once."""
+
+    def __init__(
+        self, page: LexborHTMLParser, html: str, title: str, addresses: Addresses, whole: bool
+    ) -> None:
+        if page.body is None:
+            frames = (addresses.target(frame.attrs.get("src")) for frame in page.tags("frame")[:10])
+            raise UnreadablePage(
+                f"The page has no text, only frames: {' '.join(filter(None, frames))}"
+            )
+        self.node, self.title, self.whole = page.body, title, whole
+        has_scripts = page.css_first("script:not([type*=json])") is not None
+        render(self.node, html)
+        self.outline, self.removed = (
+            (outline_of(self.node), []) if whole else visible_outline(self.node)
+        )
+        if reason := why_a_stand_in(page, self.outline, title, has_scripts):
+            raise UnreadablePage(reason)
+
+    def read(self, links: Addresses | None, fragment: str) -> Extracted:
+        fragment_texts = fragments.texts_at(self.node, fragment)
+        callouts = find_callouts(self.outline)
+        authors = threads.find_authors(self.node)
+        replies = threads.find_replies(authors)
+
+        blocks = self.outline.blocks
+        keep = [True] * len(blocks)
+        if blocks and not self.whole:
+            keep = choose(self.outline, self.title, trained_model(), callouts)
+            threads.keep_bylines(authors, blocks, keep)
+            prune(self.outline, keep)
+        threads.mark_replies(replies)
+
+        write = functools.partial(write_markdown, self.outline, callouts, links)
+        if not (markdown := write()):
+            raise UnreadablePage("The page has no text.")
+        left_out, is_much = self._left_out(keep)
+        start = fragments.offset_of(fragment_texts, write)
+        return Extracted(
+            self.title, markdown, start=start, left_out=left_out, much_left_out=is_much
+        )
+
+    def _left_out(self, keep: list[bool]) -> tuple[int, bool]:
+        """How many characters are left out, and whether the reader should be told."""
+        kept = prose = menus = 0
+        for block, is_kept in zip(self.outline.blocks, keep, strict=True):
+            if is_kept:
+                kept += len(block.text)
+            elif block.is_links:
+                menus += len(block.text)
+            else:
+                prose += len(block.text)
+        for node in self.removed:
+            size = len(node.text(strip=True))
+            if node.tag in ("nav", "footer"):
+                menus += size
+            else:
+                prose += size
+        is_mostly_links = menus > max(_ALWAYS_MUCH, 3 * kept)  # the links may be the point of it
+        is_much = prose > min(max(kept / 4, _NEVER_MUCH), _ALWAYS_MUCH)
+        return prose + menus, is_much or is_mostly_links

@@ -23,3 +23,8 @@ LANDMARKS = {
     **dict.fromkeys(("complementary", "contentinfo", "navigation"), "margin"),
     **dict.fromkeys(("dialog", "alertdialog"), "margin"),
 }
+
+CODE_TAGS = frozenset({"code", "kbd", "samp", "tt"})
+
+# The parts of running text.
+PROSE_TAGS = frozenset({"p", "pre", "blockquote", "ul", "ol", "li", "dl", "dt", "dd"})

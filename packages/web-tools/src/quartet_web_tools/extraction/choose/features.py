@@ -1,140 +1,180 @@
-"""Describe each block by numbers: its text, the boxes around it and its place in the page.
+"""Describe each passage by numbers: its text, the templates around it and its place in the page.
 
 The model is trained on exactly these rows: after a change, run bench/extraction_train.py.
 
-"Mass" is the amount of text that the hints expect to be content. It lets a block be judged
-by its company: a short line in the box that holds most of the mass is content too.
+"Mass" is the amount of text that the hints expect to be content. It lets a passage be judged
+by its company: a short line in the template that holds most of the mass is content too.
+The "trunk" is the chain of templates that each hold over half of the page's mass.
 """
 
-import functools
 import math
 from collections import Counter
 from itertools import accumulate
 from typing import NamedTuple
 
-from quartet_web_tools.extraction.blocks import Outline
 from quartet_web_tools.extraction.choose.hints import Hints
+from quartet_web_tools.extraction.choose.passages import Layout, Passage, Template
 from quartet_web_tools.extraction.tags import HEADING_LEVELS
 
 Row = tuple[float, ...]
 _KINDS = {**HEADING_LEVELS, "p": 8, "pre": 9, "table": 10, "blockquote": 11, "ul": 12, "ol": 12}
-_SENTENCE_ENDS = tuple('.!?:"”。！？।؟')
+_OTHER_KIND = 7
 _LINK_DISCOUNT = 0.7
 _MARGIN_WEIGHT = 0.1  # or the terms of sale in a dialog would outweigh the product
-
-
-def features_of(outline: Outline, hints: Hints) -> list[Row]:
-    blocks = outline.blocks
-    odds = [hints.path[b.box.number] + text for b, text in zip(blocks, hints.text, strict=True)]
-    repeats = Counter(block.text for block in blocks)
-    masses = [
-        probability(odd)
-        * (block.size - _LINK_DISCOUNT * block.link_size)
-        * (_MARGIN_WEIGHT if "margin" in block.box.landmarks else 1)
-        / repeats[block.text]
-        for block, odd in zip(blocks, odds, strict=True)
-    ]
-    surroundings = _describe_boxes(outline, hints, masses)
-    total_mass = sum(masses)
-    progress = [mass / total_mass for mass in accumulate(masses, initial=0.0)]
-
-    rows = []
-    seen = set()
-    for index, block in enumerate(blocks):
-        rows.append(
-            (
-                block.size,
-                block.size / len(block.nodes),
-                block.link_size / block.size,
-                _KINDS.get(block.box.tag, 7),
-                block.text.endswith(_SENTENCE_ENDS),
-                block.text in seen,
-                odds[index],
-                hints.text[index],
-                index - outline.headline,
-                progress[index],
-                progress[index] - progress[outline.headline],
-                *surroundings[block.box.number],
-            )
-        )
-        seen.add(block.text)
-    return rows
 
 
 def probability(log_odds: float) -> float:
     return 1 / (1 + math.exp(-log_odds)) if log_odds > -30 else 1e-13
 
 
+def features_of(layout: Layout, hints: Hints) -> list[Row]:
+    page = _Page(layout, hints)
+    return [page.describe(number, passage) for number, passage in enumerate(layout.passages)]
+
+
 class _Place(NamedTuple):
-    """Where a box is. The trunk is the chain of boxes that each hold over half the mass."""
+    """Where a template is. A share is of the page's mass, and depths do not count wrappers."""
 
-    group: Row  # the nearest box around it that holds other blocks too
-    branch: Row  # the box by which it leaves the trunk
-    fork_share: float  # of the mass, in the trunk's box where it leaves
-    headline_share: float  # of the mass, in the nearest box that also holds the headline
-    depth: int  # wrappers aside
+    group: Template  # the nearest one that holds several passages
+    branch: Template  # the one by which it leaves the trunk
+    fork_share: float  # in the template of the trunk where it leaves
+    headline_share: float  # in the nearest template that also holds the headline
+    heaviest_share: float  # in the nearest one that also holds the passage with the most mass
+    steps_from_heaviest: int  # down from that one
+    depth: int
 
 
-def _describe_boxes(outline: Outline, hints: Hints, masses: list[float]) -> dict[int, Row]:
-    """The part of a row that all blocks of one box share, by the box's number."""
-    blocks, boxes = outline.blocks, outline.boxes
-    mass = outline.totals(masses)
-    size = outline.sizes
-    count = outline.totals([1] * len(blocks))
-    wording = outline.totals(hints.text)
-    around_headline = {box.number for box in blocks[outline.headline].box.lineage()}
+class _Page:
+    """The measures of a whole page, from which each passage's row is put together."""
 
-    # An article's body is most often the box whose own children hold the most mass.
-    direct = [0.0] * len(boxes)
-    for block, block_mass in zip(blocks, masses, strict=True):
-        direct[(block.box.parent or block.box).number] += block_mass
-    most = max(direct)
+    def __init__(self, layout: Layout, hints: Hints) -> None:
+        self.layout = layout
+        self.hints = hints
+        passages = layout.passages
+        self.originality = _originality(layout)
+        masses = list(map(_mass, passages, hints.passages, self.originality))
+        self.mass = sum(masses)
+        self.shares = [mass / self.mass for mass in masses]
+        self.largest_share = max(self.shares)
+        self.heaviest = passages[self.shares.index(self.largest_share)]
+        self.progress = _progress(layout, self.shares)
+        self.outside = _outside_landmarks(passages, self.shares)
 
-    # Boxes cut from one template, such as a thread's posts or a shop's cards, share a fate.
-    labels = [(box.tag, box.names) for box in boxes]
-    templates = [(labels[box.number], box.parent and labels[box.parent.number]) for box in boxes]
-    kin: dict[object, list[float]] = {}
-    for template, box_mass, box_size in zip(templates, mass, size, strict=True):
-        totals = kin.setdefault(template, [0, 0, 0])
-        totals[0] += 1
-        totals[1] += box_mass
-        totals[2] += box_size
+        self.share_in = layout.totals(self.shares)
+        self.size_in = layout.totals([passage.size for passage in passages])
+        self.links_in = layout.totals([passage.link_size for passage in passages])
+        self.blocks_in = layout.totals([len(passage.blocks) for passage in passages])
+        self.headline = layout.template_of[layout.outline.blocks[layout.headline].box.number]
+        self.places = self._places()
+        self._summaries: dict[Template, Row] = {}
 
-    @functools.cache
-    def summary(n: int) -> Row:
-        ratios = mass[n] / mass[0], mass[n] / size[n], wording[n] / count[n], direct[n] / most
-        return (*ratios, count[n], kin[templates[n]][0], hints.path[n])
+    def describe(self, number: int, passage: Passage) -> Row:
+        template = passage.template
+        first, last = passage.places[0], passage.places[-1]
+        group, branch, *position = place = self.places[template.number]
+        return (
+            # Its text
+            passage.size,
+            passage.link_size / passage.size,
+            _KINDS.get(passage.blocks[0].box.tag, _OTHER_KIND),
+            sum([block.ends_a_sentence for block in passage.blocks]) / len(passage.blocks),
+            self.originality[number],
+            self.hints.passages[number],
+            self.shares[number],
+            self.shares[number] / self.largest_share,
+            # Its place in the order of reading
+            first - self.layout.headline,
+            last - self.heaviest.places[-1],
+            self.progress[first],
+            self.progress[last + 1],
+            self.progress[first] - self.progress[self.layout.headline],
+            # Its place in the tree
+            template.copies,
+            self.hints.own[template.number],
+            *position,
+            place.depth - self.places[self.headline.number].depth,
+            *[1 if name in template.landmarks else cost for name, cost in self.outside.items()],
+            *self._summary(group),
+            *self._summary(branch),
+            # The page
+            self.size_in[0],
+            self.mass / self.size_in[0],
+            self.largest_share,
+        )
 
-    places = [_Place(summary(0), summary(0), 1, 1, 0)]
-    for box in boxes[1:]:
-        assert box.parent
-        n, parent = box.number, box.parent.number
-        place = places[parent]
-        on_trunk = mass[parent] > mass[0] / 2
-        if count[n] < count[parent]:  # else it is only a wrapper
-            place = _Place(
-                summary(parent) if count[n] == 1 < count[parent] else place.group,
-                summary(n) if on_trunk else place.branch,
-                mass[parent] / mass[0] if on_trunk else place.fork_share,
-                mass[n] / mass[0] if n in around_headline else place.headline_share,
-                place.depth + 1,
+    def _summary(self, template: Template) -> Row:
+        if template not in self._summaries:
+            number = template.number
+            size = self.size_in[number]
+            first_block = self.layout.outline.blocks[template.box.first_block]
+            self._summaries[template] = (
+                self.share_in[number],
+                self.share_in[number] * self.mass / size,
+                self.links_in[number] / size,
+                self.blocks_in[number],
+                self.hints.path[number],
+                self.hints.own[number],
+                template.fields,
+                template.pictures * 1000 / size,
+                _KINDS.get(first_block.box.tag, _OTHER_KIND),
             )
-        places.append(place)
+        return self._summaries[template]
 
-    # To be outside <main> counts against a block only as far as the page puts its mass inside.
+    def _places(self) -> list[_Place]:
+        root, *others = self.layout.templates
+        count = self.layout.totals([1] * len(self.layout.passages))
+        around_headline = set(self.headline.lineage())
+        around_heaviest = set(self.heaviest.template.lineage())
+        places = [_Place(root, root, 1, 1, 1, 0, 0)]
+        for template in others:
+            parent = template.parent or root
+            outer = places[parent.number]
+            if count[template.number] == count[parent.number]:  # the parent is only a wrapper
+                places.append(outer)
+                continue
+            share, parent_share = self.share_in[template.number], self.share_in[parent.number]
+            on_trunk, has_heaviest = parent_share > 0.5, template in around_heaviest
+            place = _Place(
+                group=parent if count[template.number] == 1 else template,
+                branch=template if on_trunk else outer.branch,
+                fork_share=parent_share if on_trunk else outer.fork_share,
+                headline_share=share if template in around_headline else outer.headline_share,
+                heaviest_share=share if has_heaviest else outer.heaviest_share,
+                steps_from_heaviest=0 if has_heaviest else outer.steps_from_heaviest + 1,
+                depth=outer.depth + 1,
+            )
+            places.append(place)
+        return places
+
+
+def _mass(passage: Passage, log_odds: float, originality: float) -> float:
+    size = passage.size - _LINK_DISCOUNT * passage.link_size
+    weight = _MARGIN_WEIGHT if "margin" in passage.template.landmarks else 1
+    return probability(log_odds) * size * weight * originality
+
+
+def _originality(layout: Layout) -> list[float]:
+    """For each passage, how much of its text is not repeated on the page, from 0 to 1."""
+    repeats = Counter([block.text for block in layout.outline.blocks])
+    return [
+        sum([block.size / repeats[block.text] for block in passage.blocks]) / passage.size
+        for passage in layout.passages
+    ]
+
+
+def _progress(layout: Layout, shares: list[float]) -> list[float]:
+    """For each block, the share of the mass that comes before it."""
+    by_block = [0.0] * len(layout.outline.blocks)
+    for passage, share in zip(layout.passages, shares, strict=True):
+        for place, block in zip(passage.places, passage.blocks, strict=True):
+            by_block[place] = share * block.size / passage.size
+    return list(accumulate(by_block, initial=0.0))
+
+
+def _outside_landmarks(passages: list[Passage], shares: list[float]) -> dict[str, float]:
+    """To be outside <main> counts against a passage only as far as the page's mass is inside."""
     outside = dict.fromkeys(("main", "article", "margin"), 0.0)
-    for block, block_mass in zip(blocks, masses, strict=True):
-        for landmark in block.box.landmarks:
-            outside[landmark] -= block_mass / mass[0]
-
-    headline_depth = places[blocks[outline.headline].box.number].depth
-    page = size[0], mass[0] / size[0], most / mass[0]
-    rows = {}
-    for n in {block.box.number for block in blocks}:
-        group, branch, *position = places[n]
-        position.append(places[n].depth - headline_depth)
-        position += [1.0 if name in boxes[n].landmarks else outside[name] for name in outside]
-        copies, kin_mass, kin_size = kin[templates[n]]
-        family = copies, kin_mass / mass[0], kin_mass / kin_size
-        rows[n] = (*(group if count[n] == 1 else summary(n)), *branch, *position, *family, *page)
-    return rows
+    for passage, share in zip(passages, shares, strict=True):
+        for landmark in passage.template.landmarks:
+            outside[landmark] -= share
+    return outside

@@ -1,19 +1,20 @@
-"""The first of two scoring steps: what a block's own words and its boxes' names suggest.
+"""The first of two scoring steps: what a passage's names, words and shape suggest.
 
-Each word has a learned weight: `comment` in a class name or `subscribe` in the text counts
-against a block, and `entry` or `description` for it.
+Each clue has a learned weight: `comment` in a class name or `subscribe` in the text counts
+against a passage, and `entry` or `description` for it.
 """
 
+import math
 import re
 import string
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from quartet_web_tools.extraction.blocks import Block, Outline
+from quartet_web_tools.extraction.blocks import Box
+from quartet_web_tools.extraction.choose.passages import Layout, Passage
 
-INHERITED = 0.8  # the share of a box's score that passes to the boxes inside it
+INHERITED = 0.8  # the share of a template's score that passes to the templates inside it
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
-_LETTERS = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in range(256))
 # Lower case, every digit a zero, and most punctuation a space. Bytes translate fastest.
 _PLAIN = bytes.maketrans(
     (string.ascii_uppercase + string.digits + ".,;!()-/\"'").encode(),
@@ -21,32 +22,40 @@ _PLAIN = bytes.maketrans(
 )
 
 
-def name_words(tag: str, names: str) -> set[str]:
-    if names.islower():  # no camelCase to split
-        return {f"<{tag}>", *names.encode().translate(_LETTERS).decode().split()}
-    return {f"<{tag}>", *map(str.lower, _NAME_WORD.findall(names))}
+def name_clues(box: Box) -> set[str]:
+    words = _NAME_WORD.findall(f"{box.classes} {box.id} {box.role}")
+    return {f"<{box.tag}>", *map(str.lower, words)}
 
 
-def text_words(block: Block) -> list[str]:
-    """Boilerplate gives itself away in its first few words."""
-    return block.text[:48].encode().translate(_PLAIN).decode().split()
+def text_clues(passage: Passage) -> set[str]:
+    """The first few words, which give furniture away, and the passage's rough measures."""
+    opening = " ".join([block.text[:48] for block in passage.blocks[:2]])
+    count = len(passage.blocks)
+    return {
+        *opening.encode().translate(_PLAIN).decode().split(),
+        f"SIZE{(passage.size // count).bit_length()}",
+        f"COUNT{count.bit_length()}",
+        f"LINKS{4 * passage.link_size // passage.size}",
+    }
 
 
 @dataclass(frozen=True)
 class Hints:
     """Log-odds of being content."""
 
-    path: list[float]  # of each box, by its names and those of the boxes around it
-    text: list[float]  # of each block, by its words
+    own: list[float]  # of each template, by its names
+    path: list[float]  # of each template, by its names and those of the templates around it
+    passages: list[float]  # of each passage, by all of its clues
 
 
-def hints_of(outline: Outline, names: Mapping[str, float], words: Mapping[str, float]) -> Hints:
+def hints_of(layout: Layout, names: Mapping[str, float], words: Mapping[str, float]) -> Hints:
+    own = [_weigh(name_clues(template.box), names) for template in layout.templates]
     path: list[float] = []
-    known: dict[tuple[str, str], float] = {}  # pages repeat their class names many times
-    for box in outline.boxes:
-        key = box.tag, box.names
-        if (score := known.get(key)) is None:
-            score = known[key] = sum(filter(None, map(names.get, name_words(*key))))
-        path.append(score + INHERITED * path[box.parent.number] if box.parent else score)
-    text = [sum(filter(None, map(words.get, text_words(block)))) for block in outline.blocks]
-    return Hints(path, text)
+    for template, score in zip(layout.templates, own, strict=True):
+        path.append(score + INHERITED * path[template.parent.number] if template.parent else score)
+    passages = [path[p.template.number] + _weigh(text_clues(p), words) for p in layout.passages]
+    return Hints(own, path, passages)
+
+
+def _weigh(clues: Iterable[str], weights: Mapping[str, float]) -> float:
+    return math.fsum(filter(None, map(weights.get, clues)))  # exact, so a set's order is no matter

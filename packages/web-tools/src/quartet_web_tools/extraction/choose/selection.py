@@ -1,143 +1,135 @@
-"""Turn the blocks' scores into a choice, and cut the rest out of the page."""
+"""Decide which blocks to keep. A stray line costs a reader little, and a lost one a wrong answer.
+
+1. The model scores each passage. The best are the core of the content, and always stay.
+2. The region is the smallest box around the core and its headline. What is outside it goes.
+3. The rest of the region is judged by rules, which can only add to the core:
+   - Running text has no holes. A paragraph between two others stays, and so do code,
+     definitions, tables, footnotes and warnings.
+   - A document, such as a manual, keeps everything but what is recognizably furniture.
+   - Other pages, such as news, crowd the region with rails and trailing sections. There, a
+     part must stand inside the running text, and be more than links or a label.
+4. Kept text keeps its heading, term or question, and a product its price.
+"""
 
 import re
 
-from selectolax.lexbor import LexborNode
-
-from quartet_web_tools.extraction.blocks import Block, Box, Outline
-from quartet_web_tools.extraction.choose.bylines import keep_bylines
-from quartet_web_tools.extraction.tags import BLOCK_TAGS, HEADING_LEVELS
+from quartet_web_tools.extraction.blocks import Block, Outline
+from quartet_web_tools.extraction.choose.model import Model
+from quartet_web_tools.extraction.choose.parts import Parts, Setting, is_label, is_paragraph
+from quartet_web_tools.extraction.choose.passages import layout_of
+from quartet_web_tools.extraction.choose.region import Region
+from quartet_web_tools.extraction.tags import HEADING_LEVELS
 
 _MOSTLY = 0.6
-_LONGEST_TRAILER = 20  # blocks
-_PARAGRAPH = 120  # bytes; this much plain text is a paragraph in any tag
-_NEAR = 10  # blocks
-_LONGEST_PRICE = 60
-_PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[€円]")
+_TEXT_LEVEL = 7  # below that of every heading
 _SHORT_PAGE = 600  # bytes of text; there is too little to judge, and little to save
-_PROSE_TAGS = frozenset(
-    {"p", "ul", "ol", "dt", "dd", "blockquote", "pre", "table", *HEADING_LEVELS}
-)
+_NEAR = 10  # blocks
+_LONGEST_PRICE = 60  # bytes
+_PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[€円]")
 
 
-def choose(outline: Outline, scores: list[float], callouts: dict[int, str]) -> list[bool]:
-    """Whether to keep each block. Leaving out a step or a warning is worse than a stray line,
-    so rules add to what the scores choose and never take away."""
+def choose(outline: Outline, title: str, model: Model, callouts: dict[int, str]) -> list[bool]:
+    """Whether to keep each block."""
+    layout = layout_of(outline, title)
+    region = Region(layout, model.score(layout))
+    parts = Parts(region, callouts)
     blocks = outline.blocks
-    threshold = _best_threshold(blocks, scores)
-    keep = [score >= threshold for score in scores]
-    size = outline.sizes
-    kept = outline.totals(block.size * wanted for block, wanted in zip(blocks, keep, strict=True))
+    others = [
+        (place, block, parts.settings[block.box])
+        for place, block in enumerate(blocks)
+        if not region.in_core[place] and block.box in parts.settings
+    ]
+    is_document = _is_document(parts, [setting for _, _, setting in others])
 
-    # A box is inside the content if the nearest box with any kept text is mostly kept.
-    inside: list[bool] = []
-    kept_whole: list[bool] = []
-    for box in outline.boxes:
-        n, parent = box.number, box.parent.number if box.parent else 0
-        inside.append(kept[n] > _MOSTLY * size[n] if kept[n] else inside[parent])
-        is_callout = n in callouts and kept[parent] and inside[parent]
-        is_quotation = box.tag == "blockquote" and (kept[n] or inside[n])
-        kept_whole.append(bool(is_callout or is_quotation or (n and kept_whole[parent])))
-
-    for index, block in enumerate(blocks):
-        n, tag = block.box.number, block.box.tag
-        in_margin = "margin" in block.box.landmarks
-        beside_kept = inside[n] or (
-            tag == "pre" and kept[(block.box.parent or block.box).number] > 0
+    keep = list(region.in_core)
+    for place, block, setting in others:
+        keep[place] = _belongs_to_text(parts, place, block, setting) or (
+            is_document and _belongs_to_document(parts, setting)
         )
-        keep[index] = (
-            keep[index]
-            or (size[0] < _SHORT_PAGE and not in_margin and block.link_size < block.size / 2)
-            or kept_whole[n]
-            or (beside_kept and tag in ("pre", "table") and block.link_size < block.size / 2)
-        )
-    _fill_gaps(outline, keep)
-    _keep_price(outline, keep)
-    _keep_headings(outline, keep)
-    keep_bylines(outline, kept, keep)
+    if outline.sizes[0] < _SHORT_PAGE:
+        for place, block in enumerate(blocks):
+            in_margin = "margin" in layout.template_of[block.box.number].landmarks
+            keep[place] = keep[place] or not (in_margin or block.is_links)
+    _keep_price(blocks, layout.headline, keep)
+    _keep_titles(parts, keep)
+    _drop_titles_of_nothing(blocks, layout.headline, keep)
     return keep
 
 
-def _best_threshold(blocks: list[Block], scores: list[float]) -> float:
-    """The lowest score to keep, chosen so that the expected F1 is highest.
-
-    On a page where nothing scores well, this still keeps the best that there is.
-    """
-    ranked = sorted(zip(scores, (block.size for block in blocks), strict=True), reverse=True)
-    content = sum(score * size for score, size in ranked)
-    found = taken = best = threshold = 0.0
-    for score, size in ranked:
-        found += score * size
-        taken += size
-        if found / (taken + content) > best:
-            best, threshold = found / (taken + content), score
-    return threshold
+def _is_document(parts: Parts, others: list[Setting]) -> bool:
+    """A document is a technical text, or one so plain that it has no picture and no furniture."""
+    region = parts.region
+    if any(box.has_code for box in region.boxes):
+        return True
+    if parts.outline.pictures[region.box.number]:
+        return False
+    return not any(parts.is_furniture(setting) and not setting.essential for setting in others)
 
 
-def _fill_gaps(outline: Outline, keep: list[bool]) -> None:
-    """Keep the paragraphs and lists that stand between kept ones in the same box."""
-    gaps: dict[Box | None, list[int]] = {}
-    for index, block in enumerate(outline.blocks):
-        if block.box.tag not in _PROSE_TAGS and block.size - block.link_size < _PARAGRAPH:
-            continue
-        gap = gaps.get(block.box.parent)
-        if keep[index]:
-            for skipped in gap or ():
-                keep[skipped] = True
-            gaps[block.box.parent] = []
-        elif gap is not None:
-            gap.append(index)
-    for gap in gaps.values():
-        # What trails a text is most often clutter, but not one closing sentence, a run of full
-        # paragraphs or pages of it.
-        trailer = [outline.blocks[index] for index in gap]
-        is_sentence = len(gap) == 1 and trailer[0].text.endswith((".", "。"))
-        is_prose = len(gap) > 2 and all(b.size - b.link_size >= _PARAGRAPH for b in trailer)
-        for skipped in gap if is_sentence or is_prose or len(gap) > _LONGEST_TRAILER else ():
-            keep[skipped] = True
+def _belongs_to_document(parts: Parts, setting: Setting) -> bool:
+    return setting.essential or not (parts.is_furniture(setting) or parts.is_aside(setting))
 
 
-def _keep_price(outline: Outline, keep: list[bool]) -> None:
+def _belongs_to_text(parts: Parts, place: int, block: Block, setting: Setting) -> bool:
+    region, host = parts.region, setting.host
+    is_between = region.is_between_core(place, host)
+    in_running_text = region.has_running_text(host)
+    if setting.essential:
+        is_mostly_core = region.core_sizes[host.number] > _MOSTLY * parts.outline.sizes[host.number]
+        if (in_running_text or is_mostly_core) and (is_between or host.tag != "body"):
+            return True
+    if not is_between or not in_running_text or setting.named_as_furniture:
+        return False
+    if is_paragraph(block, setting):
+        return True
+    return not (parts.is_furniture(setting) or parts.is_links(block, setting) or is_label(block))
+
+
+def _keep_price(blocks: list[Block], headline: int, keep: list[bool]) -> None:
     """A product's price is the first one after its name."""
-    for index in range(outline.headline, min(outline.headline + _NEAR, len(keep))):
-        block = outline.blocks[index]
+    for place, block in enumerate(blocks[headline : headline + _NEAR], headline):
         if block.size < _LONGEST_PRICE and not block.link_size and _PRICE.search(block.text):
-            keep[index] = True
+            keep[place] = True
             return
 
 
-def _keep_headings(outline: Outline, keep: list[bool]) -> None:
-    blocks = outline.blocks
-    if blocks[outline.headline].box.tag == "h1":
-        keep[outline.headline] = True
-    for index in reversed(range(len(blocks) - 1)):
-        block = blocks[index]
-        if keep[index + 1] and (block.box.tag in HEADING_LEVELS or block.box.tag == "dt"):
-            keep[index] = True
+def _keep_titles(parts: Parts, keep: list[bool]) -> None:
+    blocks, headline = parts.outline.blocks, parts.region.headline
+    if blocks[headline].box.tag == "h1":
+        keep[headline] = True
+    for place in reversed(range(len(blocks) - 1)):
+        if keep[place + 1] and not keep[place]:
+            setting = parts.settings.get(blocks[place].box)
+            is_furniture = setting is not None and setting.named_as_furniture
+            keep[place] = _is_question(blocks[place]) or (
+                _is_title(blocks[place]) and not is_furniture
+            )
 
 
-def prune(outline: Outline, keep: list[bool]) -> None:
-    """Remove from the page every block that is not kept, and the pictures around it."""
-    pairs = list(zip(outline.blocks, keep, strict=True))
-    size = outline.sizes
-    kept = outline.totals(block.size * wanted for block, wanted in pairs)
-    for block, wanted in pairs:
-        if not wanted and kept[block.box.number]:
-            for node in block.nodes:
-                node.decompose(recursive=False)
-    for box in outline.boxes:
-        if box.parent and not kept[box.number] and kept[box.parent.number]:
-            _leave_a_gap(box.node)
-    with_text = {box.node.mem_id for box in outline.boxes}
-    for box in outline.boxes:
-        if kept[box.number] and (kept[box.number] < _MOSTLY * size[box.number]):
-            for child in list(box.node.iter()):
-                is_picture = child.tag == "img" or child.tag in BLOCK_TAGS
-                if is_picture and child.mem_id not in with_text and not child.text(strip=True):
-                    _leave_a_gap(child)
+def _drop_titles_of_nothing(blocks: list[Block], headline: int, keep: list[bool]) -> None:
+    """A heading such as "Related stories" goes when all of the text under it has gone."""
+    level_below = 0  # of the next kept block
+    first = max(headline, keep.index(True))
+    for place in reversed(range(first + 1, len(blocks))):
+        if keep[place]:
+            level = HEADING_LEVELS.get(blocks[place].box.tag, _TEXT_LEVEL)
+            lost_its_text = place + 1 < len(blocks) and not keep[place + 1]
+            if lost_its_text and level_below <= level < _TEXT_LEVEL:
+                keep[place] = False
+            else:
+                level_below = level
 
 
-def _leave_a_gap(node: LexborNode) -> None:
-    """The space keeps the words on either side apart."""
-    node.insert_before(" ")
-    node.decompose(recursive=False)
+def _is_title(block: Block) -> bool:
+    return block.is_heading or block.box.tag in ("dt", "summary") or _opens_a_panel(block)
+
+
+def _is_question(block: Block) -> bool:
+    return block.text.endswith(("?", "？", "؟"))
+
+
+def _opens_a_panel(block: Block) -> bool:
+    """As the title of an accordion does."""
+    inner = block.nodes[0].parent
+    elements = (inner, inner.parent) if inner else ()
+    return any(each and each.is_element_node and "aria-expanded" in each.attrs for each in elements)

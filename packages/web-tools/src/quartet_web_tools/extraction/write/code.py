@@ -14,6 +14,13 @@ _LINE = re.compile(r"(?<!\S)(?:\S*-)?line(?!\S)")
 _BACKTICKS = re.compile("`+")
 
 
+def is_listing(code: LexborNode, text: str, has_elements: bool) -> bool:
+    """Whether a <code> with no <pre> around it is a block of lines, and not part of a sentence."""
+    if has_elements and code.css_first("br, div") is not None:
+        return True
+    return "\n" in text.strip() and bool(_LANGUAGE.search(code.attrs.get("class") or ""))
+
+
 def write_code_block(pre: LexborNode) -> str:
     code = _lines(pre).replace("\xa0", " ").strip("\n").rstrip()
     if not code:
@@ -50,16 +57,24 @@ def _lines(pre: LexborNode) -> str:
                 parts.append("\n")
             parts.append(text)
             line_ended = False
-        elif node.is_element_node and node.tag != "button":
-            names = (node.attributes.get("class") or "")[:200] if node is not pre else ""
-            if ("l" in names or "gutter" in names) and _NOT_CODE.search(names):
-                continue
-            if node.tag in ("div", "p", "li", "tr") or ("line" in names and _LINE.search(names)):
-                if line_ended and node.first_child is None:
+        elif role := "code" if node is pre else _role(node):
+            if role == "line":
+                if line_ended and node.first_child is None:  # an empty line
                     parts.append("\n" if parts and parts[-1].endswith("\n") else "\n\n")
                 pending.append(None)
             pending += reversed(list(node.iter(include_text=True)))
     return "".join(parts)
+
+
+def _role(node: LexborNode) -> str:
+    """Either "line", "code" for a part of a line, or "" for a button or a line's number."""
+    if not node.is_element_node or node.tag == "button":
+        return ""
+    names = (node.attrs.get("class") or "")[:200]
+    if ("l" in names or "gutter" in names) and _NOT_CODE.search(names):
+        return ""
+    is_line = node.tag in ("div", "p", "li", "tr") or ("line" in names and _LINE.search(names))
+    return "line" if is_line else "code"
 
 
 def _language(pre: LexborNode) -> str:

@@ -1,22 +1,30 @@
-"""Write a pruned page as Markdown.
-
-An element becomes pieces: plain strings, which run on into a paragraph, and finished blocks.
-Text is escaped only where it would pass for structure, since a model reads the result.
-"""
+"""Write a pruned page as Markdown, with one method for each kind of element."""
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import zip_longest
+from collections.abc import Callable
 
 from selectolax.lexbor import LexborNode
 
 from quartet_web_tools.extraction.addresses import Addresses
 from quartet_web_tools.extraction.blocks import Outline
-from quartet_web_tools.extraction.tags import BLOCK_TAGS, HEADING_LEVELS
+from quartet_web_tools.extraction.tags import BLOCK_TAGS, CODE_TAGS, HEADING_LEVELS
 from quartet_web_tools.extraction.write.code import (
+    is_listing,
     write_code_block,
     write_code_in_cell,
     write_code_span,
+)
+from quartet_web_tools.extraction.write.lists import NEW_ITEM, write_list
+from quartet_web_tools.extraction.write.media import write_image, write_player
+from quartet_web_tools.extraction.write.pieces import (
+    GAP,
+    LINE_BREAK,
+    Finished,
+    Pieces,
+    blocks_of,
+    bracketed,
+    quoted,
+    wrap,
 )
 from quartet_web_tools.extraction.write.tables import write_table
 
@@ -29,198 +37,139 @@ _MARKS = {
     "sub": ("<sub>", "</sub>"),
     "q": ("“", "”"),
 }
-_LINE_BREAK = "\0"  # stands for <br> until white space is collapsed; the parser lets no NUL in
-_FALSE_STRUCTURE = re.compile(r"#{1,6}(?: |$)|>|`{3,}+(?!.*`)|~~~|[-=]++$")
-_LIST_START = re.compile(r"(?:-|1\.) ")
-_LINE = re.compile(r"(?!!\[)(#+ |- |)(.+)")
+_STAND_OUT = frozenset({*HEADING_LEVELS, "dt"})  # and in a signature, a * would pass for code
+_ONE_LINE = re.compile(r"(?!!\[)(?P<marker>#+ |- |)(?P<text>.+)")
 _STYLED = frozenset({"a", "span", "time", "label", "button"})
+_JOINS_THE_NEXT = (*".([{<_/\\@*&=-", "::", "->")
+_JOINS_THE_LAST = tuple(".,:;()[]{}<>_/=")
 _PERMALINKS = {"", "#", "¶", "§", "🔗", "\u200b", "↩", "↩︎"}
 _LONGEST_CONTROL = 20  # characters
-_DECORATION = re.compile(r"\b(?:logo|avatar)\b", re.IGNORECASE)
-_INVISIBLE = re.compile("[\xad\u200b\ufeff]")
 
-
-class _Block(str):
-    """Finished Markdown that stands between blank lines."""
-
-
-_GAP = _Block()
-_NEW_ITEM = _Block()  # a gap too, which a list knows by its identity
-Pieces = list[str]
+Write = Callable[[LexborNode], Pieces]
 
 
 def write_markdown(outline: Outline, callouts: dict[int, str], links: Addresses | None) -> str:
     writer = _Writer(outline, callouts, links)
-    return "\n\n".join(_blocks(writer.children(outline.boxes[0].node)))
-
-
-def _blocks(pieces: Pieces) -> list[str]:
-    blocks: list[str] = []
-    run: list[str] = []
-    for piece in (*pieces, _GAP):
-        if type(piece) is not _Block:
-            run.append(piece)
-            continue
-        if run:
-            if text := "".join(run).strip():
-                blocks += _paragraphs(text)
-            run = []
-        if piece:
-            blocks.append(piece)
-    return blocks
-
-
-def _paragraphs(text: str) -> list[str]:
-    if "  " in text or not text.isprintable():
-        text = " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
-    if _LINE_BREAK not in text:
-        return [_escaped(text)] if text else []
-    text = "\n".join(_escaped(line.strip()) for line in text.split(_LINE_BREAK))
-    return [paragraph.strip() for paragraph in text.split("\n\n") if paragraph.strip()]
-
-
-def _escaped(line: str) -> str:
-    return "\\" + line if _FALSE_STRUCTURE.match(line) else line
-
-
-def _wrap(pieces: Pieces, mark: Callable[[str], str]) -> Pieces:
-    """Mark each run of text, with the spaces at its ends left outside the marks."""
-    wrapped: Pieces = []
-    run = ""
-    for piece in (*pieces, _GAP):
-        if type(piece) is not _Block:
-            run += piece
-            continue
-        if text := run.strip(f" \t\r\n\xa0{_LINE_BREAK}"):
-            before, _, after = run.partition(text)
-            run = before + mark(text.replace(_LINE_BREAK * 2, _LINE_BREAK)) + after
-        wrapped += (run, piece)
-        run = ""
-    return wrapped[:-1]
-
-
-def _label(text: str) -> str:
-    if text.count("[") == text.count("]"):
-        return text
-    return text.replace("[", "\\[").replace("]", "\\]")
+    return "\n\n".join(blocks_of(writer.children(outline.boxes[0].node)))
 
 
 class _Writer:
     def __init__(self, outline: Outline, callouts: dict[int, str], links: Addresses | None) -> None:
         self.links = links
-        self.callouts = {outline.boxes[n].node.mem_id: label for n, label in callouts.items()}
-        self.data_tables = {box.node.mem_id for box in outline.boxes if box.is_whole}
-        struck = outline.boxes[0].node.css("span[style*=line-through i]")  # such as an old price
-        self.struck = {node.mem_id for node in struck}
         self.item_values: list[str | None] = []  # of the list being written
         self.open: list[str] = []  # the tags being written, outermost first
-        self.writers: dict[str, Callable[[LexborNode], Pieces]] = {
+        self.by_tag: dict[str, Write] = {
             **dict.fromkeys(HEADING_LEVELS, self.heading),
             **dict.fromkeys(_MARKS, self.emphasis),
             **dict.fromkeys(("ul", "ol", "menu"), self.bullets),
-            **dict.fromkeys(("code", "kbd", "samp", "tt"), self.code),
+            **dict.fromkeys(CODE_TAGS, self.code),
+            **dict.fromkeys(("iframe", "video", "audio"), self.player),
             "a": self.link,
             "blockquote": self.quote,
-            "br": lambda _: [_LINE_BREAK],
+            "br": lambda _: [LINE_BREAK],
             "button": self.button,
+            "dt": self.paragraph,
             "img": self.image,
             "input": self.checkbox,
             "li": self.item,
             "pre": self.listing,
             "rt": lambda node: ["(", *self.children(node), ")"],
         }
+        # The tag does not tell how to write these, so they are known by their identity.
+        boxes = outline.boxes
+        self.labels = {boxes[number].node.mem_id: label for number, label in callouts.items()}
+        tables = [box.node for box in boxes if box.is_whole and box.tag == "table"]
+        struck = boxes[0].node.css("span[style*=line-through i]")  # such as an old price
+        self.by_identity: dict[int, Write] = {
+            **dict.fromkeys(self.labels, self.callout),
+            **{node.mem_id: self.table for node in tables},
+            **{node.mem_id: self.struck for node in struck},
+        }
 
     def children(self, parent: LexborNode) -> Pieces:
         """Plain wrappers are walked in a loop, as sloppy pages nest them by the thousand."""
         pieces: Pieces = []
-        pending = [(parent.iter(include_text=True), False)]
+        pending = [(parent.iter(include_text=True), False)]  # and whether each is a block
         while pending:
             for node in pending[-1][0]:
                 if (text := node.text_content) is not None:
                     pieces.append(text)
                     continue
                 tag = node.tag or ""
-                if tag in _STYLED and pieces and pieces[-1][-1:].strip() and _stands_apart(node):
+                if tag in _STYLED and pieces and self._needs_a_space(pieces[-1], node):
                     pieces.append(" ")
-                write = self.writers.get(tag)
-                if self.callouts and node.mem_id in self.callouts:
-                    write = self.callout
-                elif tag == "table" and node.mem_id in self.data_tables:
-                    write = self.table
-                elif self.struck and node.mem_id in self.struck:
-                    write, tag = self.emphasis, "s"
+                write = self.by_identity.get(node.mem_id) or self.by_tag.get(tag)
                 if write and len(self.open) < _DEEPEST:
                     self.open.append(tag)
                     pieces += write(node)
                     self.open.pop()
                     continue
                 if is_block := tag in BLOCK_TAGS or tag == "br":
-                    pieces.append(_GAP)
+                    pieces.append(GAP)
                 pending.append((node.iter(include_text=True), is_block))
                 break
             else:
                 if pending.pop()[1]:
-                    pieces.append(_GAP)
+                    pieces.append(GAP)
         return pieces
 
+    def _needs_a_space(self, last_piece: str, node: LexborNode) -> bool:
+        return bool(last_piece[-1:].strip()) and "dt" not in self.open and _stands_apart(node)
+
     def one_line(self, node: LexborNode, separator: str = " ") -> str:
-        return "\n".join(_blocks(self.children(node))).replace("\n", separator)
+        return "\n".join(blocks_of(self.children(node))).replace("\n", separator)
+
+    def paragraph(self, node: LexborNode) -> Pieces:
+        return [GAP, *self.children(node), GAP]
 
     def heading(self, node: LexborNode) -> Pieces:
         if "table" in self.open:
-            return [_GAP, *self.children(node), _GAP]
+            return self.paragraph(node)
         text = self.one_line(node)
-        return [_Block(text and f"{'#' * HEADING_LEVELS[node.tag or '']} {text}")]
+        return [Finished(text and f"{'#' * HEADING_LEVELS[node.tag or '']} {text}")]
 
     def emphasis(self, node: LexborNode) -> Pieces:
-        start, end = marks = _MARKS[self.open[-1]]
-        for tag in self.open[:-1] if start[0] == "*" else ():
-            if tag in HEADING_LEVELS or _MARKS.get(tag) == marks:
-                return self.children(node)  # it stands out already
-        return _wrap(self.children(node), lambda text: start + text + end)
+        *outer, tag = self.open
+        start, end = marks = _MARKS[tag]
+        if start[0] == "*" and any(t in _STAND_OUT or _MARKS.get(t) == marks for t in outer):
+            return self.children(node)
+        return wrap(self.children(node), lambda text: start + text + end)
+
+    def struck(self, node: LexborNode) -> Pieces:
+        return wrap(self.children(node), lambda text: f"~~{text}~~")
 
     def link(self, node: LexborNode) -> Pieces:
         address = node.attrs.get("href") or ""
         if "#" in address and node.text().strip() in _PERMALINKS:
             return []
         target = None if address.startswith("#") or not self.links else self.links.target(address)
-        if not target:
-            return self.children(node)
         pieces = self.children(node)
-        if _Block not in map(type, pieces):
-            return _wrap(pieces, lambda text: f"[{_label(text)}]({target})")
-        # A card is one link around several blocks. Its heading or first line takes the address.
-        blocks = _blocks(pieces)
-        lines = [(index, line) for index, b in enumerate(blocks) if (line := _LINE.fullmatch(b))]
-        if lines:
-            index, line = min(lines, key=lambda pair: not pair[1][1])
-            blocks[index] = f"{line[1]}[{_label(line[2])}]({target})"
-        return [_GAP, *map(_Block, blocks)]
+        if not target:
+            return pieces
+        if Finished in map(type, pieces):
+            return [GAP, *map(Finished, _linked_card(blocks_of(pieces), target))]
+        return wrap(pieces, lambda text: f"{bracketed(text)}({target})")
 
     def image(self, node: LexborNode) -> Pieces:
-        """A picture with no description tells a reader of text nothing."""
-        attributes = node.attributes
-        description = " ".join((attributes.get("alt") or "").split())
-        if not description or attributes.get("aria-hidden") == "true":
-            return []
-        if len(description) <= 2 or "emoji" in (attributes.get("class") or ""):
-            return [description]
-        if "table" not in self.open and _DECORATION.search(description):
-            return []
-        if not self.links:
-            return [f"![{_label(description)}]"]
-        target = self.links.target(attributes.get("data-src") or attributes.get("src"))
-        return [f"![{_label(description)}]({target})"] if target else []
+        return [write_image(node, self.links, "table" in self.open, "a" in self.open)]
+
+    def player(self, node: LexborNode) -> Pieces:
+        return [GAP, write_player(node, self.links), GAP]
 
     def button(self, node: LexborNode) -> Pieces:
         """Most buttons are controls, but an accordion's title is text, as is one in a sentence."""
         if all(side and (side.text_content or "").strip() for side in (node.prev, node.next)):
             return self.children(node)
-        is_title = "aria-expanded" in node.attrs and not HEADING_LEVELS.keys().isdisjoint(self.open)
         text = node.text().strip()
-        if node.parent and node.parent.tag in HEADING_LEVELS:
-            is_title = text == node.parent.text().strip()
-        return self.children(node) if is_title or len(text) >= _LONGEST_CONTROL else []
+        is_text = len(text) >= _LONGEST_CONTROL or text.endswith(("?", "？", "؟"))
+        return self.children(node) if is_text or self._is_title(node, text) else []
+
+    def _is_title(self, button: LexborNode, text: str) -> bool:
+        if button.parent and button.parent.tag in _STAND_OUT:
+            return text == button.parent.text().strip()
+        if "aria-expanded" not in button.attrs:
+            return False
+        return "aria-haspopup" not in button.attrs or not _STAND_OUT.isdisjoint(self.open)
 
     def checkbox(self, node: LexborNode) -> Pieces:
         attributes = node.attributes
@@ -229,71 +178,56 @@ class _Writer:
         return ["[x] " if "checked" in attributes else "[ ] "]
 
     def code(self, node: LexborNode) -> Pieces:
-        if node.css_first("pre") is not None:
+        has_elements = next(node.iter(), None) is not None
+        if has_elements and node.css_first("pre") is not None:
             return self.children(node)
-        if node.css_first("br, div") is not None:
+        text = node.text()
+        if is_listing(node, text, has_elements):
             return self.listing(node)
-        return _wrap([node.text()], write_code_span)
+        return wrap([text], write_code_span)
 
     def listing(self, node: LexborNode) -> Pieces:
         if "table" in self.open:
-            return [*map(_Block, write_code_in_cell(node))]
-        return [_Block(write_code_block(node))]
+            return [*map(Finished, write_code_in_cell(node))]
+        return [Finished(write_code_block(node))]
 
     def item(self, node: LexborNode) -> Pieces:
         self.item_values.append(node.attrs.get("value"))
-        return [_NEW_ITEM, *self.children(node), _GAP]
+        return [NEW_ITEM, *self.children(node), GAP]
 
     def bullets(self, node: LexborNode) -> Pieces:
-        outer_values, self.item_values = self.item_values, [None]
-        parts: list[Pieces] = [[]]
-        for piece in self.children(node):
-            if piece is _NEW_ITEM:
-                parts.append([])
-            parts[-1].append(piece)
-        pairs = zip_longest(map(_blocks, parts), self.item_values)
-        filled = [(item, value) for item, value in pairs if item]
+        outer_values, self.item_values = self.item_values, []
+        text = write_list(node, self.children(node), self.item_values)
         self.item_values = outer_values
-        items: list[str] = []
-        for (item, _), marker in zip(filled, _markers(node, [v for _, v in filled]), strict=True):
-            text = item[0]
-            for block in item[1:]:
-                text += ("\n" if _LIST_START.match(block) else "\n\n") + block
-            items.append(marker + _indent(text, " " * len(marker)).lstrip(" "))
-        return [_Block("\n".join(items))]
+        return [Finished(text)]
 
     def quote(self, node: LexborNode) -> Pieces:
-        return [_quoted(_blocks(self.children(node)))]
+        return [quoted(blocks_of(self.children(node)))]
 
     def callout(self, node: LexborNode) -> Pieces:
-        label = self.callouts[node.mem_id]
         is_nested = "callout" in self.open
         self.open[-1] = "callout"
         if is_nested:
-            return [_GAP, *self.children(node), _GAP]
-        blocks = _blocks(self.children(node))
+            return self.paragraph(node)
+        label = self.labels[node.mem_id]
+        blocks = blocks_of(self.children(node))
         if blocks and label.lower() not in blocks[0][:40].lower():
             blocks.insert(0, f"**{label}**")
-        return [_quoted(blocks)]
+        return [quoted(blocks)]
 
     def table(self, node: LexborNode) -> Pieces:
         captions = [self.one_line(child) for child in node.iter() if child.tag == "caption"]
         table = write_table(node, lambda cell: self.one_line(cell, "<br>"))
-        return [*map(_Block, captions), _Block(table)]
+        return [*map(Finished, captions), Finished(table)]
 
 
-def _markers(node: LexborNode, values: list[str | None]) -> Iterator[str]:
-    """A bullet for each item, or the number that a browser would show."""
-    step = -1 if "reversed" in node.attrs else 1
-    number = _number(node.attrs.get("start"), len(values) if step < 0 else 1)
-    for value in values:
-        number = _number(value, number)
-        yield f"{number}. " if node.tag == "ol" else "- "
-        number += step
-
-
-def _number(text: str | None, otherwise: int) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 9 else otherwise
+def _linked_card(blocks: list[str], target: str) -> list[str]:
+    """A card is one link around several blocks. Its heading or first line takes the address."""
+    lines = {at: line for at, block in enumerate(blocks) if (line := _ONE_LINE.fullmatch(block))}
+    headings = [at for at, line in lines.items() if line["marker"]]
+    for at in [*headings, *lines][:1]:
+        blocks[at] = f"{lines[at]['marker']}{bracketed(lines[at]['text'])}({target})"
+    return blocks
 
 
 def _stands_apart(node: LexborNode) -> bool:
@@ -306,12 +240,7 @@ def _stands_apart(node: LexborNode) -> bool:
         return False
     if parent.tag == "p" and node.tag == "span":
         return False
-    return len(node.text()) > 1 and len(before.text()) > 1  # not a word set letter by letter
-
-
-def _indent(text: str, prefix: str) -> str:
-    return "\n".join(prefix + line if line else prefix.rstrip() for line in text.split("\n"))
-
-
-def _quoted(blocks: list[str]) -> _Block:
-    return _Block(_indent("\n\n".join(blocks), "> ")) if blocks else _GAP
+    last, text = before.text(), node.text()
+    if node.tag == "span" and (last.endswith(_JOINS_THE_NEXT) or text.startswith(_JOINS_THE_LAST)):
+        return False  # the parts of a name such as `kiln.fire`
+    return len(last) > 1 and len(text) > 1  # not a word set letter by letter
