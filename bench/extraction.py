@@ -133,7 +133,9 @@ def report_manuals(every: int, plain_text: Callable[[str], str]) -> None:
     rows = []
     for name, (folder, main_region) in MANUALS.items():
         pages = load_manual(name, folder, main_region, every)
-        measured = (share_kept(page, plain_text(extracted(page).markdown)) for page in pages)
+        markdowns = [extracted(page).markdown for page in pages]
+        # The scorer also takes "1)" and "&gt;" out of the text, so look in the Markdown as well.
+        measured = map(share_kept, pages, (plain_text(each) + each for each in markdowns))
         if shares := [share for share in measured if share is not None]:
             whole = fmean(share >= 0.98 for share in shares)
             rows.append([name, len(shares), f"{min(shares):.1%}", f"{whole:.1%}"])

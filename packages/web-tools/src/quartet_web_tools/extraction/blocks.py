@@ -73,6 +73,7 @@ class Outline:
         self.sizes = self.totals([block.size for block in blocks])
         self.link_sizes = self.totals([block.link_size for block in blocks])
         self.pictures = self._add_upwards([box.pictures for box in boxes])
+        self.code = self._add_upwards([box.has_code for box in boxes])
         self.fields = self._add_upwards([box.fields for box in boxes])
 
     def totals(self, values: Iterable[float]) -> list[float]:

@@ -12,13 +12,14 @@ from quartet_web_tools.extraction.choose.region import Region
 from quartet_web_tools.extraction.tags import LANDMARKS, PROSE_TAGS
 
 _FURNITURE_NAME = re.compile(
-    r"shar(?:e(?!d\b)|ing)|social|relat(?:ed|ion[a-z]*d)|recommend|popular|trending|teaser|promo"
+    r"shar(?:e(?!d\b)|ing)|social|related|recommend|popular|trending|teaser|promo"
     r"|newsletter|subscri|sign-?up|comment|sidebar|widget|breadcrumb|byline|author|credit"
     r"|copyright|advert|sponsor|banner|cookie|consent|modal|popup|footer|pagina|toolbar|button"
     r"|review|rating|(?<![a-z])(?:ads?|cta|tags?|meta|nav\w*|menu|more|date|btn)(?![a-z])"
 )
 _ESSENTIAL_NAME = re.compile(r"footnote|endnote|doc-biblio|articlebody|acceptedanswer")
 _LONGEST_LABEL = 80  # bytes
+_SHORTEST_SENTENCE = 60  # bytes
 _SHORTEST_PARAGRAPH = 120  # bytes; this much plain text is a paragraph in any tag
 
 
@@ -56,6 +57,9 @@ class Parts:
         """A margin's tag in the middle of running text is a box of that text."""
         return setting.in_margin and not self.region.has_running_text(setting.host)
 
+    def has_code(self, setting: Setting) -> bool:
+        return setting.part is not None and self.outline.code[setting.part.number] > 0
+
     def is_links(self, block: Block, setting: Setting) -> bool:
         if setting.part is None:
             return block.is_links
@@ -85,6 +89,13 @@ def is_paragraph(block: Block, setting: Setting) -> bool:
     is_unwrapped = part is None or part is block.box or part.tag in PROSE_TAGS
     is_long = block.size - block.link_size > _SHORTEST_PARAGRAPH
     return is_unwrapped and (block.box.tag in PROSE_TAGS or is_long)
+
+
+def is_plain_sentence(block: Block) -> bool:
+    """A <p> like any other, with words of its own however many links it has."""
+    has_words = block.size - block.link_size > _SHORTEST_SENTENCE
+    is_plain = block.box.tag == "p" and not block.box.classes
+    return is_plain and has_words and block.ends_a_sentence
 
 
 def is_label(block: Block) -> bool:

@@ -15,7 +15,13 @@ import re
 
 from quartet_web_tools.extraction.blocks import Block, Outline
 from quartet_web_tools.extraction.choose.model import Model
-from quartet_web_tools.extraction.choose.parts import Parts, Setting, is_label, is_paragraph
+from quartet_web_tools.extraction.choose.parts import (
+    Parts,
+    Setting,
+    is_label,
+    is_paragraph,
+    is_plain_sentence,
+)
 from quartet_web_tools.extraction.choose.passages import layout_of
 from quartet_web_tools.extraction.choose.region import Region
 from quartet_web_tools.extraction.tags import HEADING_LEVELS
@@ -59,7 +65,7 @@ def choose(outline: Outline, title: str, model: Model, callouts: dict[int, str])
 def _is_document(parts: Parts, others: list[Setting]) -> bool:
     """A document is a technical text, or one so plain that it has no picture and no furniture."""
     region = parts.region
-    if any(box.has_code for box in region.boxes):
+    if parts.outline.code[region.box.number]:
         return True
     if parts.outline.pictures[region.box.number]:
         return False
@@ -78,8 +84,12 @@ def _belongs_to_text(parts: Parts, place: int, block: Block, setting: Setting) -
         is_mostly_core = region.core_sizes[host.number] > _MOSTLY * parts.outline.sizes[host.number]
         if (in_running_text or is_mostly_core) and (is_between or host.tag != "body"):
             return True
-    if not is_between or not in_running_text or setting.named_as_furniture:
+    if not in_running_text:
         return False
+    if setting.named_as_furniture:
+        return is_between and parts.has_code(setting)  # an example in a box called "sidebar"
+    if not is_between:
+        return is_paragraph(block, setting) and is_plain_sentence(block)
     if is_paragraph(block, setting):
         return True
     return not (parts.is_furniture(setting) or parts.is_links(block, setting) or is_label(block))

@@ -9,7 +9,7 @@ _LANGUAGE = re.compile(
     r"|sourceCode\s+|hljs\s+(?!lang)|src-)([A-Za-z][\w+#-]*)"
 )
 _NO_LANGUAGE = {"default", "none", "text", "plain", "plaintext", "undefined", "auto", "nohighlight"}
-_NOT_CODE = re.compile(r"(?<!\S)(?:\S*-)?(?:linenos?|line-?number|lnt?|gutter)(?!\S)")
+_NOT_CODE = re.compile(r"(?<!\S)(?:\S*-)?(?:line-?nos?|line-?number|lnt?|gutter)(?!\S)")
 _LINE = re.compile(r"(?<!\S)(?:\S*-)?line(?!\S)")
 _BACKTICKS = re.compile("`+")
 
