@@ -1,10 +1,10 @@
-"""web-tools beside mcp-server-fetch and Brave's own server, all against one loopback site.
+"""web-tools beside mcp-server-fetch, markitdown-mcp and Brave's own server, on one loopback site.
 
     python -m bench.web_tools [FOLDER]
 
 FOLDER, the extraction data set, adds a row of real pages. The accuracy of extraction has a
 benchmark of its own. mcp-server-fetch runs without Node on its PATH, which is its faster mode.
-Both Python servers are installed as users install them, each in an environment of its own.
+All Python servers are installed as users install them, each in an environment of its own.
 """
 
 import argparse
@@ -14,6 +14,7 @@ import statistics
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -25,8 +26,10 @@ from stand_ins import web_samples as samples
 from stand_ins.web import Endless, Site, page
 
 FETCH_PEER = "mcp-server-fetch==2026.10.24"
+DOCUMENT_PEER = "markitdown-mcp==0.0.1a8"
 SEARCH_PEER = node_module("@brave/brave-search-mcp-server") / "dist" / "index.js"
 REAL_PAGES = 30
+DOCUMENTS = {"/report": "PDF", "/letter": "DOCX", "/sheet": "XLSX", "/feed": "RSS feed"}
 
 Measures = dict[str, float]
 
@@ -46,7 +49,7 @@ def milliseconds(action: Callable[[], object], repeats: int) -> float:
 
 def first_result(launch: list[str], env: dict[str, str], tool: str, arguments: Json) -> float:
     times = []
-    for _ in range(7):
+    for _ in range(3):
         with StdioDriver(launch, env) as server:
             server.call(tool, **arguments)
             times.append(1000 * (time.perf_counter() - server.started))
@@ -63,18 +66,40 @@ def measure_fetch(launch: list[str], tool: str, site: Site, real_urls: list[str]
             return lambda: server.call(tool, url=url, max_length=50_000, **arguments)
 
         measures["1 kB of JSON, ms"] = milliseconds(fetch(f"{site.url}/data"), 51)
-        measures["55 kB page, ms"] = milliseconds(fetch(f"{site.url}/manual"), 15)
-        measures["550 kB page, ms"] = milliseconds(fetch(f"{site.url}/long"), 3)
+        measures["55 kB page, ms"] = milliseconds(fetch(f"{site.url}/manual"), 7)
+        measures["550 kB page, ms"] = milliseconds(fetch(f"{site.url}/long"), 1)
         measures["Its next part, ms"] = milliseconds(
-            fetch(f"{site.url}/long", start_index=50_000), 3
+            fetch(f"{site.url}/long", start_index=50_000), 1
         )
-        rate = server.calls_per_second(tool, manual, total=30, in_flight=10)
+        rate = server.calls_per_second(tool, manual, total=10, in_flight=10)
         measures["Ten 55 kB pages at once, ms"] = 10_000 / rate
         if real_urls:
             total = sum(milliseconds(fetch(url), 1) for url in real_urls)
             measures[f"Mean of {len(real_urls)} real pages, ms"] = total / len(real_urls)
         measures["Memory afterwards, child processes included, MB"] = server.megabytes()
     return measures
+
+
+def measure_documents(launch: list[str], tool: str, argument: str, sites: list[Site]) -> Measures:
+    """Both servers convert the whole document. Ours then replies with its first part."""
+    env = ENV | {"ORT_DISABLE_TELEMETRY": "1"}  # or the peer's onnxruntime reports to its makers
+    measures = {}
+    with StdioDriver(launch, env) as server:
+        for path, name in DOCUMENTS.items():
+            small, large = (partial(server.call, tool, **{argument: s.url + path}) for s in sites)
+            small()  # loads this format's library
+            measures[f"{name}, ms"] = milliseconds(small, 3)
+            measures[f"{name} of ten times the size, ms"] = milliseconds(large, 1)
+        measures["Memory afterwards, child processes included, MB"] = server.megabytes()
+    return measures
+
+
+def compare_documents(launch: list[str], site: Site) -> None:
+    with sample_site(10) as large_site, installed_alone(DOCUMENT_PEER, "markitdown-mcp") as peer:
+        ours = measure_documents(launch, "web_fetch", "url", [site, large_site])
+        theirs = measure_documents([peer], "convert_to_markdown", "uri", [site, large_site])
+    title = "Documents: 6 pages, half of them tables; 225 paragraphs; 225 rows; 10 entries"
+    compare(title, DOCUMENT_PEER, ours, theirs)
 
 
 def measure_search(launch: list[str], tool: str) -> Measures:
@@ -161,6 +186,7 @@ def main() -> None:
         real_urls = serve_real_pages(site, folder) if folder else []
         ours = measure_fetch(launch, "web_fetch", site, real_urls)
         compare("web_fetch", FETCH_PEER, ours, measure_fetch(peer, "fetch", site, real_urls))
+        compare_documents(launch, site)
         ours = measure_search(launch, "web_search")
         theirs = measure_search(search_peer(site), "brave_web_search")
         compare("web_search", "@brave/brave-search-mcp-server", ours, theirs)

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from bench.driver import installed
 from bench.workloads import Operation, Workload, prompt, tool
 from stand_ins import brave as brave_stand_in
-from stand_ins import searxng
 from stand_ins import web_documents as documents
 from stand_ins import web_samples as samples
 from stand_ins.web import Site, page, wire
@@ -37,7 +36,6 @@ def sample_site(scale: int) -> Iterator[Site]:
     ledger = documents.placed_table(rows)
     routes = {
         brave_stand_in.NEWS_PATH: brave,
-        searxng.PATH: searxng.SearxngStandIn(page_sizes=(25, 25)),
         brave_stand_in.PATH: lambda asked: (outage if "outage" in asked.path else brave)(asked),
         "/robots.txt": page("User-agent: *\nDisallow: /closed", "text/plain"),
         "/manual": page(samples.manual(SECTIONS * scale)),
