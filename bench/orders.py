@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 
 from bench.driver import StdioDriver, installed, median_seconds, print_table
-from tests.orders.exports import FIRST_ORDER, save, save_shopify
+from stand_ins.order_exports import FIRST_ORDER, save, save_shopify
 
 REPEATS = {10_000: 5, 100_000: 5, 1_000_000: 1}
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench.driver import installed
 from bench.workloads import Workload, prompt, resource, tool
-from tests.orders.exports import FIRST_ORDER, save, save_shopify
+from stand_ins.order_exports import FIRST_ORDER, save, save_shopify
 
 USUAL_ROWS = 10_000
 

@@ -1,10 +1,13 @@
 """Ways to put files in front of the orders server and ask about them."""
 
+import asyncio
+
 import pytest
 
-from quartet_orders import answers
-from quartet_orders.reading.sources import Sources
-from tests.orders.exports import save
+from quartet_orders.model.query import Query
+from quartet_orders.service import Service
+from quartet_orders.sources.files import source
+from stand_ins.order_exports import save
 
 
 class Desk:
@@ -12,23 +15,36 @@ class Desk:
 
     def __init__(self, folder):
         self.folder = folder
-        self.sources = Sources([folder])
+        self.serve(folder)
+
+    def serve(self, *paths, layouts=(), date_order=None):
+        self.service = Service([source.FileSource(paths, layouts, date_order)])
+        return self
 
     def drop(self, content, name="orders.csv", **how):
         save(self.folder / name, content, **how)
         return self
 
     def order(self, typed):
-        return answers.order_status(self.sources.read(), typed)
+        return asyncio.run(self.service.look_up(typed)).structured
 
     def notes(self, typed):
         return " ".join(self.order(typed).notes or ())
 
+    def find(self, cursor=None, **filters):
+        return asyncio.run(self.service.find(Query(**filters), cursor)).structured
+
+    def found(self, **filters):
+        return [order.order_id for order in self.find(**filters).orders]
+
+    def summary(self):
+        return asyncio.run(self.service.summary()).structured
+
     def numbers(self):
-        return sorted(record.rows[0].order_id for record in self.sources.read().oldest_first)
+        return sorted(self.found())
 
     def problems(self):
-        return [str(problem) for problem in self.sources.read().problems()]
+        return self.summary().problems
 
     def column(self, name, *cells):
         """Orders 1, 2, 3... that differ in one column."""
@@ -38,5 +54,6 @@ class Desk:
 
 
 @pytest.fixture
-def desk(tmp_path):
+def desk(tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "TRUST_SECONDS", 0)
     return Desk(tmp_path / "exports")

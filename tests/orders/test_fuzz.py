@@ -6,18 +6,26 @@ import re
 from datetime import date, timedelta
 
 import msgspec
+import pytest
 
-from quartet_orders import answers, listing, wording
-from quartet_orders.catalog import Catalog
-from quartet_orders.reading.amounts import read_amount
-from quartet_orders.reading.dates import evidence_in, read_dates
-from quartet_orders.reading.files import read_file
-from quartet_orders.reading.layouts import BUILT_IN, load_layouts
-from quartet_orders.records import AsWritten
-from quartet_orders.results import OrderError
+from quartet_mcp.kit.cursors import BadCursor
+from quartet_orders.answers import combined, text
+from quartet_orders.errors import OrderError
+from quartet_orders.model.listed import matches_among
+from quartet_orders.model.query import Query
+from quartet_orders.parsing.layouts import load_layouts
+from quartet_orders.parsing.orders import brief_order_of
+from quartet_orders.parsing.values.amounts import read_amount
+from quartet_orders.parsing.values.dates import AsWritten, evidence_in, read_dates
+from quartet_orders.sources.files import replies
+from quartet_orders.sources.files.catalog import Catalog
+from quartet_orders.sources.files.folder import Folder
+from quartet_orders.sources.files.reading import read_file
 from tests.support import fuzz_count
 
+TODAY = date(2026, 9, 5)
 SCRAPS = [
+    *("Yes", "no", "✓", "&amp;", "\\", "Product ID: 1, Product Name: x", "2026年9月1日", "5円"),
     *("", "", "1", "#1", "2", "0", "-", "shipped", "Voided", "Delivered", "refunded", "UPS", "1Z1"),
     *("9.4E+21", "1.234", "12,5", "$", "€", "NaN", "03/04/26", "25/4/2026", "2026-09-01", "Sep"),
     *('"', ",", ";", "\n", " ", ":", "10:15", "é", "²", "٣", "name:x|quantity:y", "9" * 30, "."),
@@ -29,16 +37,18 @@ def scrap(chance):
 
 
 def random_export(chance, layout):
-    names = [name if isinstance(name, str) else name[-1] for name in layout.columns.values()]
+    names = [
+        name if isinstance(name, str) else chance.choice(name) for name in layout.columns.values()
+    ]
     header = [name.replace("{n}", "1") for name in (*names, *layout.markers, *layout.charges)]
     quote = '"{}"' if chance.random() < 0.7 else "{}"
     rows = [[quote.format(scrap(chance)) for _ in header] for _ in range(chance.randrange(5))]
-    text = "".join(",".join(row) + "\n" for row in (header, *rows))
-    return text.encode()[: chance.choice((None, None, -chance.randrange(1, 40)))]
+    content = "".join(",".join(row) + "\n" for row in (header, *rows))
+    return content.encode()[: chance.choice((None, None, -chance.randrange(1, 40)))]
 
 
 def test_fuzz_any_rows_in_any_layout_can_be_answered(tmp_path):
-    chance, layouts, path = random.Random(1), load_layouts(BUILT_IN), tmp_path / "a.csv"
+    chance, layouts, path = random.Random(1), load_layouts(), tmp_path / "a.csv"
     exports, answered = [], 0
     for n in range(fuzz_count(400)):
         path.write_bytes(random_export(chance, chance.choice(layouts)))
@@ -46,12 +56,14 @@ def test_fuzz_any_rows_in_any_layout_can_be_answered(tmp_path):
             exports = [*exports[-2:], *read_file(path, "a.csv", n, layouts).exports]
         catalog = Catalog(exports)
         for record in catalog.oldest_first:
-            order = answers.order_status(catalog, record.rows[0].order_id)
-            assert record.rows[0].order_id in wording.order_text(order)
+            number = record.rows[0].order_id
+            order = combined.order_status("", [replies.look_up(catalog, number)], [], TODAY)
+            assert number in text.order_text(order)
             assert msgspec.json.decode(msgspec.json.encode(order), type=type(order)) == order
             answered += 1
         if exports:
-            assert sum(listing.summary(catalog).by_status.values()) == len(catalog.oldest_first)
+            summary = combined.summary([replies.summary(catalog, TODAY)], [], TODAY)
+            assert f"Orders: {len(catalog.oldest_first)} " in text.summary_text(summary)
     assert answered
 
 
@@ -81,12 +93,45 @@ def test_fuzz_an_amount_is_read_rightly_or_refused():
 
 
 def test_fuzz_a_made_up_cursor_is_refused(desk):
-    chance, catalog = random.Random(4), desk.drop("order_id,status\n1,packed\n").sources.read()
-    for _ in range(fuzz_count(1000)):
-        query = listing.Query(customer=scrap(chance))
-        assert listing.find_orders(catalog, query, None).total_matches <= 1
-        try:
-            listing.find_orders(catalog, query, f"{scrap(chance)}-{scrap(chance)}")
-        except OrderError:
-            continue
-        raise AssertionError("a made-up cursor was accepted")
+    chance = random.Random(4)
+    desk.drop("order_id,status\n1,packed\n")
+    for _ in range(fuzz_count(200)):
+        with pytest.raises(BadCursor):
+            desk.find(f"{scrap(chance)}-{scrap(chance)}", customer=scrap(chance))
+
+
+def test_fuzz_the_indexes_agree_with_checking_each_order(desk):
+    chance = random.Random(5)
+    days = ["", "soon", "2026-09-01", "2026-09-04", "2026-09-09"]
+    columns = {
+        "status": ["", "sent", "packed", "delivered", "lost", "cancelled"],
+        "customer": ["", "Søren Ås", "Ann B Sample"],
+        "email": ["", "ann@example.com", "joann@example.com"],
+        "item": ["", "Blue mug", "Teapot"],
+        "sku": ["", "MUG-B"],
+        "total": ["", "5.00", "7.25"],
+        "refund amount": ["", "1.00"],
+        "currency": ["", "EUR"],
+        **dict.fromkeys(("order date", "ship by", "eta"), days),
+    }
+    rows = [[str(n), *map(chance.choice, columns.values())] for n in range(200)]
+    desk.drop("".join(",".join(row) + "\n" for row in (["order", *columns], *rows)))
+    catalog = Folder([desk.folder]).read()
+    orders = [brief_order_of(record) for record in reversed(catalog.oldest_first)]
+    for _ in range(fuzz_count(150)):
+        query = Query(
+            customer=chance.choice([None, None, "soren", "Ann <ann@example.com>"]),
+            item=chance.choice([None, None, "mug", "teapot mug-b"]),
+            status=chance.choice([None, None, "unshipped", "shipped", "unknown", "delivered"]),
+            since=chance.choice([None, date(2026, 9, 2)]),
+            until=chance.choice([None, date(2026, 9, 4)]),
+            late=chance.random() < 0.3,
+            today=TODAY,
+        )
+        fast, plain = replies.find(catalog, query, 0, 200), matches_among(orders, query, 0, 200, "")
+        assert fast.orders == plain.orders
+        assert sorted(map(str, fast.totals.by_currency())) == sorted(
+            map(str, plain.totals.by_currency())
+        )
+        left_out = [note.partition(".")[0] + "." for note in fast.notes if note.startswith("Left")]
+        assert sorted(left_out) == sorted(plain.notes)

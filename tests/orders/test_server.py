@@ -5,6 +5,8 @@ import json
 import subprocess
 import sys
 import threading
+from operator import itemgetter
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -12,15 +14,15 @@ import pytest
 from quartet_mcp import ProtocolError
 from quartet_mcp.client import Client
 from quartet_mcp.links import InProcess, Subprocess
-from quartet_orders.reading import live, sources
 from quartet_orders.server import create_server
 from quartet_orders.settings import Settings
-from tests.orders.exports import FIRST_ORDER, save, save_shopify
+from quartet_orders.sources.files import folder, source
+from stand_ins.order_exports import FIRST_ORDER, save, save_shopify
 from tests.support import installed
 
 
-def connect(*source):
-    return Client(InProcess(create_server(Settings(source=source))))
+def connect(*paths):
+    return Client(InProcess(create_server(Settings(source=paths))))
 
 
 async def status(client, order_id):
@@ -84,6 +86,7 @@ async def test_every_answer_from_the_sample_is_labelled():
         answers = [
             *(each[form] for each in (found, page) for form in ("content", "structuredContent")),
             await status(client, "9999"),
+            *itemgetter("content", "structuredContent")(await client.call_tool("shop_summary", {})),
             await client.read_resource("orders://summary"),
             await client.read_resource("orders://order/1042"),
             (await client.get_prompt("customer_reply", {"order_id": "1042"}))["messages"][0],
@@ -116,6 +119,7 @@ async def test_results_fit_their_schemas_and_hold_no_address_or_phone(tmp_path):
         results = {
             "get_order_status": await status(client, FIRST_ORDER),
             "find_orders": await client.call_tool("find_orders", {"customer": "sample"}),
+            "shop_summary": await client.call_tool("shop_summary", {}),
         }
         summary = await client.read_resource("orders://summary")
     for name, result in results.items():
@@ -134,7 +138,7 @@ async def test_a_missing_source_is_an_error_until_it_appears(tmp_path):
         save(path, "order_id,status\n1042,packed\n", age=3 * 86400)
         assert "(3 days old)" in text(await status(client, "1042"))
         path.unlink()
-        await asyncio.sleep(live.TRUST_SECONDS * 2)
+        await asyncio.sleep(source.TRUST_SECONDS * 2)
         assert (await status(client, "1042"))["isError"]
 
 
@@ -145,15 +149,15 @@ async def test_a_real_process_follows_its_folder(tmp_path):
     ) as client:
         assert (await status(client, 7))["structuredContent"]["status"] == "packed"
         save(tmp_path / "tuesday.csv", "order_id,status\n7,shipped\n", age=0)
-        await asyncio.sleep(live.TRUST_SECONDS * 2)
+        await asyncio.sleep(source.TRUST_SECONDS * 2)
         assert (await status(client, 7))["structuredContent"]["status"] == "shipped"
 
 
 @pytest.fixture
 def reading_allowed(monkeypatch):
     """Reading a file blocks while this event is clear."""
-    allowed, read_file = threading.Event(), sources.read_file
-    monkeypatch.setattr(sources, "read_file", lambda *args: allowed.wait() and read_file(*args))
+    allowed, read_file = threading.Event(), folder.read_file
+    monkeypatch.setattr(folder, "read_file", lambda *args: allowed.wait() and read_file(*args))
     yield allowed
     allowed.set()
 
@@ -163,7 +167,7 @@ async def test_listing_and_cancelling_do_not_wait_for_a_slow_file(tmp_path, read
     async with connect(tmp_path) as client:
         impatient, patient = (asyncio.create_task(status(client, 7)) for _ in range(2))
         await asyncio.sleep(0.05)
-        assert len(await client.list_tools()) == 2
+        assert len(await client.list_tools()) == 3
         impatient.cancel()
         assert not patient.done()
         reading_allowed.set()
@@ -173,13 +177,13 @@ async def test_listing_and_cancelling_do_not_wait_for_a_slow_file(tmp_path, read
 async def test_older_data_answers_and_says_so_during_a_slow_reload(
     tmp_path, reading_allowed, monkeypatch
 ):
-    monkeypatch.setattr(live, "TRUST_SECONDS", 0)
+    monkeypatch.setattr(source, "TRUST_SECONDS", 0)
     save(tmp_path / "orders.csv", "order_id,status\n7,packed\n")
     reading_allowed.set()
     async with connect(tmp_path) as client:
         await status(client, 7)
         reading_allowed.clear()
-        monkeypatch.setattr(live, "PATIENCE_SECONDS", 0.05)
+        monkeypatch.setattr(source, "PATIENCE_SECONDS", 0.05)
         save(tmp_path / "orders.csv", "order_id,status\n7,shipped\n")
         assert "7: packed" in (answer := text(await status(client, 7)))
         assert "may be out of date" in answer
@@ -189,8 +193,48 @@ async def test_older_data_answers_and_says_so_during_a_slow_reload(
         assert "7: shipped" in answer
 
 
+def modules_after(code):
+    command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
+    return set(subprocess.check_output(command, text=True).split())
+
+
 def test_the_sample_loads_no_file_reader():
-    code = "import sys, quartet_orders.server, quartet_orders.sample; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    heavy = {"chardet", "dateutil", "price_parser", "python_calamine", "quartet_orders.reading"}
-    assert not heavy & set(loaded)
+    loaded = modules_after("import quartet_orders.server, quartet_orders.service")
+    assert not loaded & {"dateutil", "price_parser", "httpx", "quartet_orders.sources.files"}
+
+
+def test_a_utf8_file_loads_no_encoding_detector_or_workbook_reader(tmp_path):
+    save(tmp_path / "a.csv", "order_id,status,customer\n1,sent,Zoë\n")
+    read = f"Folder([{str(tmp_path)!r}]).read()"
+    loaded = modules_after(f"from quartet_orders.sources.files.folder import Folder; {read}")
+    assert not loaded & {"chardet", "python_calamine"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "personal", "open_world"),
+    [
+        (Settings(), False, False),
+        (Settings(source=(Path("exports"),)), True, False),
+        (Settings(woocommerce="http://127.0.0.1:1"), True, True),
+    ],
+)
+async def test_real_orders_are_personal_and_live_ones_are_outside(settings, personal, open_world):
+    server = create_server(settings)
+    async with Client(InProcess(server)) as client:
+        hints = {tool["annotations"]["openWorldHint"] for tool in await client.list_tools()}
+    assert (server.personal, hints) == (personal, {open_world})
+
+
+async def test_the_days_questions_on_the_sample():
+    async def numbers(**filters):
+        page = (await client.call_tool("find_orders", filters))["structuredContent"]
+        return [order["order_id"] for order in page["orders"]]
+
+    async with connect() as client:
+        assert await numbers(late=True) == ["1044"]
+        assert await numbers(status="unshipped") == ["1045", "1044", "1043"]
+        assert await numbers(item="blue mugs") == ["1042", "1040"]
+        assert await numbers(customer="Customer B") == ["1045", "1041"]
+        assert "Late: 1\nTotal of 6 orders: 148.50 EUR, or 108.50" in text(
+            await client.call_tool("shop_summary", {})
+        )

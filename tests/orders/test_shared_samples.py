@@ -2,8 +2,6 @@
 
 import pytest
 
-from quartet_orders.answers import order_status
-from quartet_orders.reading.sources import Sources
 from tests.support import SHARED_DATA
 
 FOLDER = SHARED_DATA / "orders"
@@ -14,16 +12,12 @@ WOO, ETSY = "woocommerce-advanced-export.made.csv", "etsy-uk-resaved.made.csv"
 EBAY, AMAZON = "ebay-orders-report.made.csv", "amazon-all-orders.made.tsv"
 
 
-def read(*names):
-    return Sources([FOLDER / name for name in names]).read()
-
-
 @pytest.mark.parametrize(
     ("name", "orders"), [(DEMO, 127), (SHOPIFY, 5), (WOO, 3), (ETSY, 3), (EBAY, 3), (AMAZON, 3)]
 )
-def test_every_order_is_read_without_a_problem(name, orders):
-    catalog = read(name)
-    assert (len(catalog.oldest_first), catalog.problems()) == (orders, [])
+def test_every_order_is_read_without_a_problem(desk, name, orders):
+    summary = desk.serve(FOLDER / name).summary()
+    assert (summary.orders, summary.problems) == (orders, [])
 
 
 @pytest.mark.parametrize(
@@ -44,8 +38,8 @@ def test_every_order_is_read_without_a_problem(name, orders):
         (AMAZON, "111-0000000-0000003", "cancelled", 1, 1, "3.00", {"currency": "USD"}),
     ],
 )
-def test_listed_facts(name, number, status, lines, units, total, more):
-    order = order_status(read(name), number)
+def test_listed_facts(desk, name, number, status, lines, units, total, more):
+    order = desk.serve(FOLDER / name).order(number)
     assert (order.status, len(order.items), order.units, order.total) == (
         status,
         lines,
@@ -55,10 +49,10 @@ def test_listed_facts(name, number, status, lines, units, total, more):
     assert {field: getattr(order, field) for field in more} == more
 
 
-def test_shipments_join_their_orders():
-    catalog = read(SHOPIFY, "pirateship-shipments.made.csv")
-    parcels = order_status(catalog, "1043").parcels
+def test_shipments_join_their_orders(desk):
+    desk.serve(FOLDER / SHOPIFY, FOLDER / "pirateship-shipments.made.csv")
+    parcels = desk.order("1043").parcels
     assert [parcel.tracking_number for parcel in parcels] == ["1Z0000000000000033"]
-    damaged = order_status(catalog, "1046")
+    damaged = desk.order("1046")
     assert (damaged.order_id, damaged.tracking_url) == ("#1046", None)
     assert damaged.parcels[0].tracking_damaged

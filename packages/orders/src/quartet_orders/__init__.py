@@ -1,3 +1,3 @@
-"""An MCP server that answers order questions from a shop's export files."""
+"""An MCP server that answers questions about a shop's orders."""
 
 __version__ = "0.1.0"

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -27,6 +27,10 @@ class Settings(msgspec.Struct, frozen=True):
     layout: Annotated[
         tuple[Path, ...], Flag("A TOML file that names the columns of your own export.", "FILE")
     ] = ()
+    date_order: Annotated[
+        Literal["day-first", "month-first"] | None,
+        Flag("`day-first` or `month-first`, for dates that a file does not settle.", "ORDER"),
+    ] = None
     shopify: Annotated[
         str | None, Flag("A Shopify shop to read, such as my-shop.myshopify.com.", "SHOP")
     ] = None
@@ -73,6 +77,10 @@ class Settings(msgspec.Struct, frozen=True):
     @property
     def has_live_source(self) -> bool:
         return bool(self.shopify or self.woocommerce or self.has_database)
+
+    @property
+    def has_real_source(self) -> bool:
+        return bool(self.source) or self.has_live_source
 
 
 def shopify_url(shop: str) -> str:

@@ -1,11 +1,15 @@
 """A source's answers, worked out from a plain list of its orders."""
 
+import difflib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date
+from itertools import islice
 
+from quartet_mcp.kit.text import fold
 from quartet_orders.model.order import UNSHIPPED, Order, iso_day
-from quartet_orders.model.query import Fact, Query
+from quartet_orders.model.privacy import before_a_number, email_alone
+from quartet_orders.model.query import Customer, Fact, Query
 from quartet_orders.model.source import Matches, Overview
 from quartet_orders.model.totals import Totals
 
@@ -24,12 +28,16 @@ def matches_among(
 ) -> Matches:
     found = [order for order in newest_first if query.matches(order)]
     missing = Counter(filter(None, map(query.missing_fact, newest_first)))
+    notes = [left_out(count, fact) for fact, count in missing.items()]
+    if query.customer and not any(map(Query(customer=query.customer).matches, newest_first)):
+        people = ((order.customer or "", order.email or "") for order in newest_first)
+        notes += similar_customers(query.customer, people)
     return Matches(
         orders=found[skip : skip + limit],
         count=len(found),
         totals=totals_of(found),
         as_of=as_of,
-        notes=[left_out(count, fact) for fact, count in missing.items()],
+        notes=notes,
     )
 
 
@@ -57,6 +65,21 @@ def totals_of(orders: Iterable[Order]) -> Totals:
 def left_out(count: int, fact: Fact) -> str:
     """The note for orders that a filter could not judge."""
     return f"Left out {counted(count, 'order')} {_LACKS[fact]}."
+
+
+def similar_customers(typed: str, people: Iterable[tuple[str, str]]) -> list[str]:
+    """The note for a search that found nobody. `people` are pairs of a name and an email."""
+    customer = Customer.parse(typed)
+    wanted = [customer.email] if customer.email else customer.words[:5]
+    words = {person: set(fold(" ".join(person)).split()) for person in dict.fromkeys(people)}
+    known = {word for each in words.values() for word in each if ("@" in word) == ("@" in typed)}
+    close = [set(difflib.get_close_matches(word, known, 5, cutoff=0.75)) for word in wanted]
+    similar = (person for person in words if close and all(each & words[person] for each in close))
+    shown = [
+        " ".join(filter(None, (before_a_number(name), email and f"<{email_alone(email)}>")))
+        for name, email in islice(similar, 5)
+    ]
+    return [f"No customer matches. Similar: {'; '.join(shown)}."] if shown else []
 
 
 def about_late_count(note: str) -> str:

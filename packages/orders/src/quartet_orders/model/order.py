@@ -42,6 +42,10 @@ class Item(msgspec.Struct, omit_defaults=True):
     sku: str | None = None
     variant: str | None = None
 
+    @property
+    def searched_text(self) -> str:
+        return f"{self.name} {self.variant or ''} {self.sku or ''}"
+
 
 class Parcel(msgspec.Struct, omit_defaults=True):
     carrier: str | None = None

@@ -121,5 +121,5 @@ def _is_for(order: Order, customer: Customer) -> bool | None:
 
 
 def _has_item(order: Order, words: list[str]) -> bool | None:
-    texts = [fold(f"{item.name} {item.variant or ''} {item.sku or ''}") for item in order.items]
+    texts = [fold(item.searched_text) for item in order.items]
     return any(item_matches(words, text) for text in texts) if texts else None

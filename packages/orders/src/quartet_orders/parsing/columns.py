@@ -4,8 +4,8 @@ import functools
 import json
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple
 
 from quartet_orders.parsing.layouts import Layout, as_list
 from quartet_orders.parsing.values.amounts import CURRENCY_IN_HEADER
@@ -17,7 +17,8 @@ _MAIN_FIELDS = ("order_id", "status", "ordered_on", "customer", "item", "total")
 _LONGEST_NAME = 60
 
 
-class Match(NamedTuple):
+@dataclass(frozen=True)
+class Match:
     layout: Layout
     header: Sequence[str]
     positions: dict[str, int]
@@ -25,7 +26,7 @@ class Match(NamedTuple):
     lacking: list[str]
     """The columns that the layout needs and the header does not have."""
 
-    @property
+    @functools.cached_property
     def unread(self) -> list[str]:
         read = set(self.positions.values())
         names = (self.name_at(place) for place in range(len(self.header)) if place not in read)

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from quartet_orders.model.privacy import before_a_number
 from quartet_orders.parsing.columns import listed_names
-from quartet_orders.parsing.layouts import ADDED_BY_HAND
+from quartet_orders.parsing.layouts import ADDED_BY_HAND, Layout
 from quartet_orders.parsing.progress import remark_on_shipping
-from quartet_orders.parsing.records import Origin, Record
+from quartet_orders.parsing.records import DATE_FIELDS, Origin, Record
+from quartet_orders.parsing.values.dates import AsWritten
 from quartet_orders.parsing.values.statuses import meaning
 
 SETTLE_DATES = "Start the server with --date-order day-first or --date-order month-first."
@@ -21,6 +22,7 @@ FIELDS_FOR = {
     "tracking number": ("tracking_number",),
 }
 """Each fact that a question can need, and the fields that can give it."""
+FACTS_OF_A_ROW = ("status", "customer", "order date", "item", "total")
 CONTACT_COLUMN = re.compile(
     r"add?r|street|stra[sß]|straat|anschrift|direcci|indirizzo|endere|住所"
     r"|(ship|deliver|post|send).?to|city|zip|post(al)?.?code|contact"
@@ -30,21 +32,26 @@ CONTACT_COLUMN = re.compile(
 _NAMES_SHOWN = 15
 
 
-def unread_for_order(origin: Origin) -> list[str]:
-    """For a look-up: the facts that may be in columns that were not read."""
-    missing = [fact for fact in FIELDS_FOR if _may_be_unread(origin, fact)]
-    return [no_column_for(origin, *missing)] if missing and origin.match.unread else []
+def unread_for(origin: Origin, facts: Iterable[str]) -> list[str]:
+    """The note on those of these facts that may be in columns that were not read."""
+    missing = [fact for fact in facts if may_be_unread(origin, fact)]
+    return [no_column_for(origin, *missing)] if missing else []
 
 
-def _may_be_unread(origin: Origin, fact: str) -> bool:
+def may_be_unread(origin: Origin, fact: str) -> bool:
     fields, layout = FIELDS_FOR[fact], origin.layout
-    if origin.reads(*fields):
+    if origin.reads(*fields) or not origin.match.unread:
         return False
+    if not is_platform(layout):
+        return True
     if fact == "tracking number" and any("track" in name.lower() for name in origin.match.unread):
         return True
-    # We know what a platform exports. It lacks a fact only if its layout has a name for it.
-    is_platform = bool(layout.markers or layout.unique_numbers) and not layout.is_plain
-    return not is_platform or any(layout.names(f) for f in fields if f not in ADDED_BY_HAND)
+    # We know what a platform exports, so only a column that its layout names can be missing.
+    return any(layout.names(field) for field in fields if field not in ADDED_BY_HAND)
+
+
+def is_platform(layout: Layout) -> bool:
+    return bool(layout.markers or layout.unique_numbers) and not layout.is_plain
 
 
 def no_column_for(origin: Origin, *facts: str) -> str:
@@ -72,6 +79,19 @@ def unknown_words(records: Iterable[Record]) -> list[str]:
         return []
     listed = listed_names(words, _NAMES_SHOWN)
     return [f"Status words not understood (--layout can define them): {listed}."]
+
+
+def has_unsettled_date(record: Record) -> bool:
+    return any(type(getattr(record.rows[0], field)) is AsWritten for field in DATE_FIELDS)
+
+
+def may_be_cut(record: Record) -> bool:
+    return any(row.line == record.origin.open_line for row in record.rows)
+
+
+def is_doubted(record: Record) -> bool:
+    """Whether a row of a list would hide something that the order's own notes say."""
+    return bool(record.notes) or may_be_cut(record)
 
 
 def guessed_encoding(origin: Origin) -> str:

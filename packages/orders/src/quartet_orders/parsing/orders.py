@@ -212,9 +212,9 @@ def _reading_notes(record: Record) -> Iterator[str]:
     origin = record.origin
     if record.status == "unknown":
         yield from gaps.unknown_words([record])
-    yield from gaps.unread_for_order(origin)
+    yield from gaps.unread_for(origin, gaps.FIELDS_FOR)
     for source in (record, *record.labels):
-        if any(row.line == source.origin.open_line for row in source.rows):
+        if gaps.may_be_cut(source):
             yield f"{source.origin.file} ends here with no line break, so a value may be cut short."
     if origin.guessed_encoding:
         yield gaps.guessed_encoding(origin)

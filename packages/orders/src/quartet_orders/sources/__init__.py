@@ -1,0 +1,1 @@
+"""The places that hold orders. Each implements `model.source.Source`, and knows of no other."""
