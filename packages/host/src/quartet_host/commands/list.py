@@ -28,16 +28,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 async def run(args: argparse.Namespace) -> int:
     async with open_host(args) as host:
-        catalogs = dict(await survey(host, _catalog))
+        listings = dict(await survey(host, _listing))
         if args.json:
-            say(as_json({s.name: _report(s, catalogs.get(s)) for s in host.servers}, indent=2))
+            say(as_json({s.name: _as_data(s, listings.get(s)) for s in host.servers}, indent=2))
         else:
-            for server, catalog in catalogs.items():
-                _show(server, catalog)
-        return 0 if len(catalogs) == len(host.servers) else 1
+            for server, listing in listings.items():
+                _show(server, listing)
+        return 0 if len(listings) == len(host.servers) else 1
 
 
-async def _catalog(client: Client) -> Json:
+async def _listing(client: Client) -> Json:
     lists = {
         "resources": await client.list_resources(),
         "resourceTemplates": await client.list_resource_templates(),
@@ -47,27 +47,27 @@ async def _catalog(client: Client) -> Json:
     return about | msgspec.convert(lists, dict[str, list[Json]])
 
 
-def _report(server: Connection, catalog: Json | None) -> Json:
-    if catalog is None:
+def _as_data(server: Connection, listing: Json | None) -> Json:
+    if listing is None:
         return {"error": server.failure}
-    return catalog | {"tools": [tool.definition for tool in server.tools]}
+    return listing | {"tools": [tool.definition for tool in server.tools]}
 
 
-def _show(server: Connection, catalog: Json) -> None:
-    info = catalog["serverInfo"]
-    about = f"{info.get('name', '')} {info.get('version', '')}, MCP {catalog['protocolVersion']}"
+def _show(server: Connection, listing: Json) -> None:
+    info = listing["serverInfo"]
+    about = f"{info.get('name', '')} {info.get('version', '')}, MCP {listing['protocolVersion']}"
     say(f"{one_line(server.name)} ({one_line(about)})", "bold")
     for tool in server.tools:
         required = tool.schema.get("required") or ()
         arguments = ((name, name in required) for name in tool.schema["properties"])
         _row("tool", _signature(tool.name, arguments), tool.definition)
-    for template in catalog["resourceTemplates"]:
+    for template in listing["resourceTemplates"]:
         _row("resource", template.get("uriTemplate"), template)
-    for resource in catalog["resources"][:_MOST_RESOURCES]:
+    for resource in listing["resources"][:_MOST_RESOURCES]:
         _row("resource", resource.get("uri"), resource)
-    if (more := len(catalog["resources"]) - _MOST_RESOURCES) > 0:
+    if (more := len(listing["resources"]) - _MOST_RESOURCES) > 0:
         say(f"            ... and {more:,} more; --json lists them all", "dim")
-    for prompt in catalog["prompts"]:
+    for prompt in listing["prompts"]:
         arguments = ((a.get("name"), a.get("required")) for a in prompt.get("arguments") or ())
         _row("prompt", _signature(prompt.get("name"), arguments), prompt)
     say()
