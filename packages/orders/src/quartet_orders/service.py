@@ -6,6 +6,7 @@ If a source fails, the others answer and the result names it. If all fail, that 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import date
+from importlib.util import find_spec
 from typing import Generic, TypeVar
 
 import msgspec
@@ -34,7 +35,28 @@ def sources_for(settings: Settings) -> list[Source]:
         from quartet_orders.sources.files.source import FileSource
 
         sources.append(FileSource(settings.source, settings.layout, settings.date_order))
+    if settings.shopify:
+        from quartet_orders.sources.shopify.source import ShopifySource
+
+        sources.append(ShopifySource(settings))
+    if settings.woocommerce:
+        from quartet_orders.sources.woocommerce.source import WooCommerceSource
+
+        sources.append(WooCommerceSource(settings))
+    if settings.has_database:
+        sources.append(_database_source(settings))
     return sources
+
+
+def _database_source(settings: Settings) -> Source:
+    if not (find_spec("sqlalchemy") and find_spec("psycopg")):
+        raise OrderError(
+            "Reading a database needs the extra `sql`. In a clone of Quartet, run "
+            'uv tool install "./packages/orders[sql]", or "./packages/host[sql]" for `quartet`.'
+        )
+    from quartet_orders.sources.sql.source import SqlSource
+
+    return SqlSource(settings)
 
 
 def service_for(settings: Settings) -> "Service":

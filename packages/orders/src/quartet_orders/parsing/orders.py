@@ -5,14 +5,12 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from quartet_orders.errors import SourceError
 from quartet_orders.model.order import UNSHIPPED, Item, Order, Parcel, timestamp
 from quartet_orders.model.privacy import before_a_number, email_alone
 from quartet_orders.parsing import gaps
-from quartet_orders.parsing.columns import best_match
+from quartet_orders.parsing.columns import Match
 from quartet_orders.parsing.grouping import group
 from quartet_orders.parsing.labels import same_recipient
-from quartet_orders.parsing.layouts import Layout
 from quartet_orders.parsing.parcels import parcels_of
 from quartet_orders.parsing.progress import has_happened
 from quartet_orders.parsing.records import DATE_FIELDS, Origin, Record, Row
@@ -35,13 +33,8 @@ _REPEATED = (
 )
 
 
-def orders_from(
-    header: Sequence[str], rows: Iterable[Sequence[str]], layouts: Sequence[Layout], source: str
-) -> list[Order]:
+def orders_from(match: Match, rows: Iterable[Sequence[str]], source: str) -> list[Order]:
     """The orders in rows of text that come from no file, in the order of their first rows."""
-    match = best_match(header, layouts)
-    if match.lacking:
-        raise SourceError(f"{source}: {match.refusal()}")
     table = Table(source, match)
     table.fill(enumerate(rows, 1))
     export = group(table, Origin(source, match, time.time()))
