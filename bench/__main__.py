@@ -16,6 +16,7 @@ BENCHMARKS = [
     "install_size",
     "weather",
     "orders",
+    "orders_live",
     "notes",
     "host",
     "tokens",
