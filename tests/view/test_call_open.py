@@ -64,6 +64,18 @@ def test_only_the_secret_path_answers_and_only_for_tools_that_a_view_may_call(co
 
 @pytest.mark.browser
 @in_module_loop
+async def test_the_forecast_works(command, browser):
+    with opened(*command, "weather/weather_chart", "city=Tokyo") as url:
+        tab = await browser.new_page()
+        await tab.goto(url)
+        view = tab.frame_locator("iframe")
+        await expect(view.locator("#place")).to_contain_text("Tokyo")
+        await view.locator("[value=imperial]").check()
+        await expect(view.locator("#temperature-reading")).to_contain_text("°F")
+
+
+@pytest.mark.browser
+@in_module_loop
 async def test_a_view_has_no_network_and_the_user_approves_its_writes(command, browser):
     markup = "</script><!--"
     with opened(*command, "lab/echo", f"text={markup}") as url, Site({"/": text("hi")}) as site:

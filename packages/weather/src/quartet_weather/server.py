@@ -1,6 +1,7 @@
 """The weather server: its tools, resources and prompt. The work is done in `service`."""
 
 from datetime import date
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
@@ -16,6 +17,7 @@ from quartet_mcp import (
     cli,
     expand_uri,
 )
+from quartet_mcp.wire import apps
 from quartet_mcp.wire.content import to_json
 from quartet_weather import __version__
 from quartet_weather.errors import WeatherError
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
 NAME = "quartet-weather"
 FORECAST_URI = "weather://{city}/forecast"
 DAYS_URI = "weather://{city}/forecast/{days}/{units}"
+VIEW_URI = "ui://weather/forecast"
 Days = Annotated[int, Meta(ge=1, le=MAX_PAST_DAYS)]
 DaysAhead = Annotated[int, Meta(ge=1, le=MAX_DAYS)]
 AirDays = Annotated[int, Meta(ge=1, le=MAX_AIR_DAYS)]
@@ -135,10 +138,10 @@ def _add_tools(server: Server, weather: "Callable[[], Weather]", usual_units: Un
         report, text = await weather().alerts(city, _chooser(ctx))
         return Result(report, [text])
 
-    @server.tool(read_only=True, open_world=True, title="Weather chart")
+    @server.tool(read_only=True, open_world=True, title="Weather chart", view=VIEW_URI)
     async def weather_chart(
         ctx: Context, city: str | None = None, days: DaysAhead = 3, units: UnitSystem | None = None
-    ) -> list[Content]:
+    ) -> Result[None]:
         """A picture of temperature and rain by hour, with the daily forecast beside it.
 
         Args:
@@ -150,7 +153,11 @@ def _add_tools(server: Server, weather: "Callable[[], Weather]", usual_units: Un
         chart = await weather().chart(city, wanted, _chooser(ctx))
         report, text, found_by = chart.by_day
         uri = expand_uri(DAYS_URI, city=found_by, days=str(days), units=wanted.units)
-        return [Text(text), Image(chart.png, "image/png"), _embed(uri, report)]
+        content: list[Content] = [Text(text), Image(chart.png, "image/png"), _embed(uri, report)]
+        # Hosts give `_meta` to the view and not to the model, so the hours cost no tokens.
+        shows_views = apps.EXTENSION in ctx.extensions
+        for_view = {"quartet/forecast": chart.by_hour} if shows_views else None
+        return Result(None, content, meta=for_view)
 
 
 def _add_resources_and_prompt(
@@ -178,6 +185,11 @@ def _add_resources_and_prompt(
     async def forecast_days(city: str, days: DaysAhead, units: UnitSystem) -> ForecastReport:
         """The same for 1 to 16 days, in metric or imperial units. A chart embeds this."""
         return (await weather().forecast(city, View(days, units))).report
+
+    @server.resource(VIEW_URI, title="Interactive forecast", meta={"ui": {"prefersBorder": True}})
+    async def forecast_view() -> str:
+        """The page that a host with MCP Apps shows for weather_chart."""
+        return (Path(__file__).parent / "render" / "view.html").read_text(encoding="utf-8")
 
     @server.prompt(title="Plan an outing", complete={"city": complete_city})
     async def plan_outing(
