@@ -55,7 +55,7 @@ def unindented(text):
 
 @pytest.mark.parametrize("page", [*LESSONS, FIFTH_SERVER], ids=by_name)
 def test_each_snippet_is_in_a_linked_file(page):
-    links = re.findall(r"\]\(([^)#]+\.(?:py|json|jsonl))\)", page.read_text(encoding="utf-8"))
+    links = re.findall(r"\]\(([^)#]+\.(?:py|json|jsonl|html))\)", page.read_text(encoding="utf-8"))
     sources = [unindented((COURSE / link).read_text(encoding="utf-8")) for link in links]
     for language, text in blocks(page):
         assert language == "console" or any(unindented(text) in each for each in sources), text
