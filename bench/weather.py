@@ -22,6 +22,7 @@ PEER = "open-meteo-mcp-server"
 CURRENT = ["temperature_2m", "weather_code", "relative_humidity_2m", "wind_speed_10m"]
 HOURLY = ["temperature_2m", "weather_code", "precipitation", "precipitation_probability"]
 DAILY = ["temperature_2m_max", "temperature_2m_min", "weather_code", "precipitation_sum"]
+SHAPES = [("7 days", 7, False), ("2 days by hour", 2, True), ("16 days by hour", 16, True)]
 ROUNDS, CALLS, LAUNCHES = 7, 40, 7
 
 Job = Callable[[StdioDriver, str, int, bool], object]
@@ -90,7 +91,7 @@ def main() -> None:
         rows = [row("Launch to first forecast", samples)]
         running = [(stack.enter_context(launch()), job) for launch, job in rivals]
         for label, towns in ("New town", new_towns), ("Same town again", same_town):
-            for shape, days, hourly in ("7 days", 7, False), ("16 days by hour", 16, True):
+            for shape, days, hourly in SHAPES:
                 samples = [
                     tuple(forecasts(*rival, towns, days, hourly) for rival in running)
                     for _ in range(ROUNDS)
@@ -98,10 +99,26 @@ def main() -> None:
                 rows.append(row(f"{label}, {shape}", samples))
         print_table("Weather: forecasts", ["Job", "Quartet", PEER, "Times faster"], rows)
         print_table(
+            "Weather: other jobs", ["Job", "New place"], other_rows(running[0][0], new_towns)
+        )
+        print_table(
             "Weather: charts (the peer draws none)",
             ["Days", "New town", "Same town again", "PNG"],
             [chart_row(running[0][0], days, new_towns) for days in (1, 3, 16)],
         )
+
+
+def other_rows(server: StdioDriver, new_towns: Iterator[str]) -> list[list[str]]:
+    houses = (f"{n} High Street" for n in itertools.count(1))
+    jobs: dict[str, Callable[[], object]] = {
+        "Air, 5 days": lambda: server.call("weather_air", city=next(new_towns), days=5),
+        "A past month": lambda: server.call(
+            "weather_forecast", city=next(new_towns), start_date="2020-05-01", days=31
+        ),
+        "Alerts": lambda: server.call("weather_alerts", city=next(new_towns)),
+        "An address, 7 days": lambda: server.call("weather_forecast", city=next(houses)),
+    }
+    return [[label, milliseconds(median_seconds(job, CALLS))] for label, job in jobs.items()]
 
 
 def chart_row(server: StdioDriver, days: int, new_towns: Iterator[str]) -> list[object]:

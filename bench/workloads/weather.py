@@ -11,9 +11,11 @@ from bench.driver import installed
 from bench.workloads import Operation, Workload, prompt, resource, tool
 from quartet_weather.demo import sample
 from stand_ins.weather.gazetteer import place
-from stand_ins.weather.replies import alert, met_norway
-from stand_ins.weather.server import RESET, Reply, StandIn, search
+from stand_ins.weather.geocoder import search
+from stand_ins.weather.replies import alert, met_norway, photon_hit
+from stand_ins.weather.server import RESET, Reply, StandIn
 
+POINT = {"latitude": "45.52", "longitude": "-122.68"}
 # A forecast for one of these latitudes fails, at both providers.
 FAULTS = {
     "81.0000": Reply({"reason": "Daily API request limit exceeded."}, 429),
@@ -37,14 +39,21 @@ def services(scale: int = 1) -> Iterator[StandIn]:
         ]
         return msgspec.json.encode({"results": found})
 
+    def landmarks(query: dict[str, str]) -> object:
+        about = {"street": "High Street", "housenumber": query["q"].partition(" ")[0]}
+        return {"features": [photon_hit(45, 7, "place=house", **about)] * scale}
+
     def forecast(query: dict[str, str]) -> object:
         shape = int(query["forecast_days"]), "hourly" in query
         return FAULTS.get(query["latitude"]) or _forecast(*shape, int(time.time() / 900))
 
     with StandIn(record=False) as stand_in:
-        stand_in.replies = {
+        stand_in.replies |= {
             "geocoding": towns,
             "forecast": forecast,
+            "photon": landmarks,
+            "archive": lambda query: _archive(query["start_date"], query["end_date"]),
+            "air": lambda query: _air(int(time.time() / 3600)),
             "metno": lambda query: FAULTS.get(query["lat"]) or met_norway(time.time()),
             "alerts": {"features": [alert(number) for number in range(2 * scale)]},
         }
@@ -60,6 +69,18 @@ def _forecast(days: int, hourly: bool, quarter_hour: int) -> bytes:
     if not hourly:
         del reply["hourly"]
     return msgspec.json.encode(reply)
+
+
+@functools.lru_cache(8)
+def _archive(first: str, last: str) -> bytes:
+    return msgspec.json.encode(
+        sample.archive_reply(POINT | {"start_date": first, "end_date": last})
+    )
+
+
+@functools.lru_cache(2)
+def _air(hour: int) -> bytes:
+    return msgspec.json.encode(sample.air_reply(POINT))
 
 
 @contextmanager
@@ -90,6 +111,17 @@ def workload(scale: int) -> Iterator[Workload]:
                     "weather_forecast, hourly",
                 ),
                 tool("get_forecast", lambda n: {"latitude": 0, "longitude": n % places}),
+                tool(
+                    "weather_forecast",
+                    lambda n: city(n) | {"start_date": "2020-05-01", "days": min(3 * scale, 31)},
+                    "weather_forecast, the past",
+                ),
+                tool(
+                    "weather_forecast",
+                    lambda n: {"city": f"{n % 9999} High Street"},
+                    "weather_forecast, an address",
+                ),
+                tool("weather_air", city),
                 tool("weather_alerts", city),
                 tool("weather_chart", lambda n: city(n) | {"days": days}),
                 resource(
@@ -100,6 +132,7 @@ def workload(scale: int) -> Iterator[Workload]:
             troubles=[
                 tool("weather_forecast", lambda n: {"city": f"Nowhere {n}"}, "unknown place"),
                 tool("weather_forecast", lambda n: {"city": "Springfield"}, "ambiguous place"),
+                tool("weather_forecast", lambda n: {"city": "Warszawa, Bayern"}, "wrong region"),
                 *map(failing, FAULTS),
             ],
             env={"no_proxy": "*"},

@@ -1,7 +1,9 @@
 """The places that the stand-in's geocoder knows. Figures are rounded; the villages are invented.
 
-The famous place of a name is never listed first, so that taking the first hit fails.
+As in GeoNames, a place has a main name, and at most one more in each language.
 """
+
+import zlib
 
 COUNTRIES = {
     "BG": ("Bulgaria", "Europe/Sofia"),
@@ -15,6 +17,9 @@ COUNTRIES = {
     "IN": ("India", "Asia/Kolkata"),
     "JP": ("Japan", "Asia/Tokyo"),
     "MX": ("Mexico", "America/Mexico_City"),
+    "IT": ("Italy", "Europe/Rome"),
+    "NO": ("Norway", "Europe/Oslo"),
+    "PL": ("Poland", "Europe/Warsaw"),
     "PR": ("", "America/Puerto_Rico"),
     "RU": ("Russia", "Europe/Moscow"),
     "SG": ("Singapore", "Asia/Singapore"),
@@ -25,6 +30,7 @@ COUNTRIES = {
 def place(name, admin1, code, latitude, longitude, population=0, **more):
     country, timezone = COUNTRIES[code]
     fields = {
+        "id": zlib.crc32(f"{name} {latitude} {longitude}".encode()),
         "name": name,
         "admin1": admin1,
         "country": country,
@@ -38,13 +44,21 @@ def place(name, admin1, code, latitude, longitude, population=0, **more):
     return {key: value for key, value in (fields | more).items() if value}
 
 
+def local(language, name, admin1, country):
+    return {language: {"name": name, "admin1": admin1, "country": country}}
+
+
 TOKYO = {"ja": {"name": "東京都", "admin1": "東京都", "country": "日本"}}
+WARSAW = local("pl", "Warszawa", "Województwo mazowieckie", "Polska")
+MUNICH = local("de", "München", "Bayern", "Deutschland")
+FLORENCE = local("it", "Firenze", "Toscana", "Italia")
+COLOGNE = local("de", "Köln", "Nordrhein-Westfalen", "Deutschland") | {"en": {"name": "Cologne"}}
 PLACES = [
     place("London", "Ontario", "CA", 42.98, -81.23, 420_000),
     place("London", "England", "GB", 51.50853, -0.12574, 9_000_000, elevation=25.0),
     place("Londonderry", "New Hampshire", "US", 42.87, -71.37, 11_000),
     place("Paris", "Texas", "US", 33.66, -95.56, 25_000, admin2="Lamar"),
-    place("Paris", "Île-de-France", "FR", 48.85, 2.35, 2_100_000),
+    place("Paris", "Île-de-France", "FR", 48.85, 2.35, 2_100_000, postcodes=["75001"]),
     place("Parish", "New York", "US", 43.41, -76.13, 450),
     place("Portland", "Maine", "US", 43.66, -70.26, 68_000),
     place("Portland", "Oregon", "US", 45.52, -122.68, 650_000),
@@ -80,6 +94,23 @@ PLACES = [
     place("New Sample", "Sonora", "MX", 29.1, -110.9),
     place("Uk", "Irkutsk Oblast", "RU", 55.08, 98.86),
     place("Fort Worth", "Texas", "US", 32.73, -97.32, 920_000),
+    place("Warszawa", "Ohio", "US", 41.45, -81.63),
+    place("Warsaw", "Mazovia", "PL", 52.23, 21.01, 1_700_000, translations=WARSAW),
+    place("Köln", "North Rhine-Westphalia", "DE", 50.93, 6.95, 960_000, translations=COLOGNE),
+    place(
+        "Munich", "Bavaria", "DE", 48.14, 11.58, 1_260_000, postcodes=["80331"], translations=MUNICH
+    ),
+    place("München", "Brandenburg", "DE", 51.6, 13.32, 20, postcodes=["04938"]),
+    place("Roma", "Texas", "US", 26.41, -99.02, 10_000),
+    place("Rome", "Lazio", "IT", 41.89, 12.51, 2_300_000, translations={"it": {"name": "Roma"}}),
+    place("Florence", "Tuscany", "IT", 43.78, 11.25, 350_000, translations=FLORENCE),
+    place("Tromsø", "Troms", "NO", 69.65, 18.96, 42_000),
+    place("Gießen", "Hesse", "DE", 50.59, 8.68, 74_000),
+    place("Łódź", "Łódź Voivodeship", "PL", 51.77, 19.47, 770_000),
+    place("Aix-en-Provence", "Provence-Alpes-Côte d'Azur", "FR", 43.53, 5.45, 147_000),
+    place("La Roche-sur-Yon", "Pays de la Loire", "FR", 46.67, -1.43, 59_000),
+    place("Addison", "Texas", "US", 32.96, -96.83, 15_000, postcodes=["75001"]),
+    place("Eiffel Tower", "Alberta", "CA", 51.33, -116.24, feature_code="MT"),
     place("Twinford", "Ohio", "US", 40.1, -82.1),
     place("Twinford", "Ohio", "US", 41.2, -83.2),
 ]

@@ -130,3 +130,11 @@ def two_alerts(setting, **changes):
         "norway_alerts_url": ("features", norwegian_alert),
     }[setting]
     return {key: [build(1), build(2, **changes)]}
+
+
+def photon_hit(latitude, longitude, tag="tourism=attraction", **properties):
+    key, _, value = tag.partition("=")
+    return {
+        "geometry": {"type": "Point", "coordinates": [longitude, latitude]},
+        "properties": {"type": "house", "osm_key": key, "osm_value": value} | properties,
+    }

@@ -4,7 +4,6 @@ import json
 import sys
 import threading
 import time
-import unicodedata
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -12,7 +11,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from quartet_weather.demo import sample
 from quartet_weather.settings import flag
-from stand_ins.weather.gazetteer import PLACES
+from stand_ins.weather.geocoder import get, search
 from stand_ins.weather.replies import met_norway
 
 PATHS = {
@@ -27,6 +26,7 @@ PATHS = {
     "germany_alerts": "/brightsky/alerts",
     "norway_alerts": "/metalerts/2.0/current.json",
 }
+SERVICES_BY_PATH = {path: service for service, path in PATHS.items()} | {"/v1/get": "geocoding_get"}
 
 
 @dataclass
@@ -52,6 +52,7 @@ class StandIn:
     def __init__(self, record=True):
         self.replies = {
             "geocoding": search,
+            "geocoding_get": get,
             "forecast": lambda query: sample.forecast_reply(
                 float(query["latitude"]), float(query["longitude"]), time.time()
             ),
@@ -83,7 +84,7 @@ class StandIn:
         self._server.server_close()
 
     def answer(self, path, query, headers):
-        service = next(name for name, known in PATHS.items() if known == path)
+        service = SERVICES_BY_PATH[path]
         self.requests[service].append(Request(query, headers))
         reply = self.first[service].popleft() if self.first[service] else self.replies[service]
         reply = reply(query) if callable(reply) else reply
@@ -124,23 +125,3 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *arguments):
         pass
-
-
-def search(query, places=PLACES):
-    """Search as the real geocoder does: by prefix, in one language, and cut at `count`."""
-    name, _, region = query["name"].partition(", ")
-    typed, language = _fold(name), query.get("language", "en")
-    results = []
-    for place in places:
-        local = place.get("translations", {}).get(language, {})
-        names = map(_fold, [place["name"], local.get("name", ""), *place.get("aliases", [])])
-        found = any(n == typed or (len(name) > 2 and n.startswith(typed)) for n in names)
-        if found and region in ("", place.get("admin1")):
-            results.append(place | local)
-    results = results[: int(query.get("count", 10))]
-    return {"generationtime_ms": 0.5} | ({"results": results} if results else {})
-
-
-def _fold(text):
-    letters = unicodedata.normalize("NFD", text.lower())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

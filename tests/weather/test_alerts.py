@@ -1,6 +1,8 @@
 """Alerts: in force, none, not covered and unknown are four different answers."""
 
-from stand_ins.weather.replies import alert
+import pytest
+
+from stand_ins.weather.replies import alert, two_alerts
 from stand_ins.weather.server import Reply
 
 
@@ -67,3 +69,58 @@ async def test_an_old_all_clear_is_never_served(weather, services, clock):
     await weather.data("weather_alerts", city="Seattle")
     clock.advance(1)
     assert "are unknown" in await weather.error("weather_alerts", city="Seattle")
+
+
+@pytest.fixture
+async def everywhere(connect):
+    return await connect(contact="ops@example.org")
+
+
+COUNTRIES = [
+    ("canada_alerts", "Toronto", "2026-08-02T02:00-04:00", {"status_en": "ended"}),
+    ("germany_alerts", "Munich", "2026-08-02T08:00+02:00", {"status": "test"}),
+    ("norway_alerts", "Tromsø", "2026-08-02T08:00+02:00", {"status": "Test"}),
+]
+
+
+@pytest.mark.parametrize(("service", "city", "ends", "not_in_force"), COUNTRIES)
+async def test_each_country_has_its_own_service(
+    everywhere, services, service, city, ends, not_in_force
+):
+    services.replies[service] = two_alerts(f"{service}_url", **not_in_force)
+    (found,) = (await everywhere.data("weather_alerts", city=city))["alerts"]
+    assert (found["severity"], found["ends"]) == ("Severe", ends)
+    assert found["description"] == "Rivers may flood."
+    assert [name for name in services.requests if name.endswith("alerts")] == [service]
+
+
+@pytest.mark.parametrize(("service", "city"), [country[:2] for country in COUNTRIES])
+@pytest.mark.parametrize("reply", [Reply(status=500), Reply({}), Reply(b"Not Found", 404)])
+async def test_a_failed_service_is_never_no_alerts(everywhere, services, service, city, reply):
+    services.replies[service] = reply
+    assert "are unknown" in await everywhere.error("weather_alerts", city=city)
+
+
+async def test_a_point_just_outside_germany(weather, services):
+    outside = {"detail": "Requested position is not covered by the DWD."}
+    services.replies["germany_alerts"] = Reply(outside, 404)
+    assert not (await weather.data("weather_alerts", city="50.08, 14.42"))["covered"]
+
+
+async def test_a_point_near_a_border_asks_both_sides(weather, services, clock):
+    services.replies["alerts"] = Reply({"detail": "out of bounds"}, 400)
+    text = await weather.text("weather_alerts", city="43.7, -79.4")
+    assert "No active alerts for 43.7°N, 79.4°W, if it is in Canada." in text
+    services.replies |= {
+        "alerts": Reply(status=500),
+        "canada_alerts": two_alerts("canada_alerts_url"),
+    }
+    clock.advance(30)
+    data = await weather.data("weather_alerts", city="43.7, -79.4")
+    assert len(data["alerts"]) == 2 and "There may be more" in data["notes"][0]
+
+
+async def test_norway_needs_a_contact(weather, services):
+    data = await weather.data("weather_alerts", city="Tromsø")
+    assert not data["covered"] and "--contact" in data["notes"][0]
+    assert not services.requests["norway_alerts"]

@@ -5,9 +5,9 @@ import threading
 
 import pytest
 
-from quartet_weather.forecast.forecaster import CACHED_PLACES
+from quartet_weather.forecast import forecaster
 from quartet_weather.net.cache import Cache, Entry
-from quartet_weather.places.geocoder import CACHED_NAMES
+from quartet_weather.places import geocoder
 from stand_ins.weather.server import Reply
 
 
@@ -22,11 +22,12 @@ async def test_one_request_serves_everything_until_the_quarter_hour(weather, ser
     assert [len(services.requests[name]) for name in ("forecast", "geocoding")] == [2, 2]
 
 
-@pytest.mark.parametrize(
-    ("service", "size", "city"),
-    [("forecast", CACHED_PLACES, "0, {}"), ("geocoding", CACHED_NAMES, "Nowhere{}")],
-)
-async def test_the_size_of_each_cache(weather, services, service, size, city):
+@pytest.mark.parametrize(("service", "city"), [("forecast", "0, {}"), ("geocoding", "{}x")])
+async def test_each_cache_has_a_size(weather, services, monkeypatch, service, city):
+    size = 10
+    monkeypatch.setattr(forecaster, "CACHED_PLACES", size)
+    monkeypatch.setattr(geocoder, "CACHED_NAMES", size)
+
     async def requests_after(*numbers):
         for number in numbers:
             await weather.client.call_tool("weather_forecast", {"city": city.format(number)})

@@ -4,11 +4,12 @@ import base64
 import io
 import json
 
+import msgspec
 import pytest
 from PIL import Image, ImageColor
 
 from quartet_weather.render import chart
-from quartet_weather.render.canvas import printable
+from quartet_weather.results import ForecastReport
 from stand_ins.weather.server import Reply
 
 
@@ -94,10 +95,12 @@ async def test_the_largest_chart_is_far_below_the_hosts_cap(weather):
     assert len(json.dumps(await weather.result("weather_chart", city="東京", days=16))) < 200_000
 
 
-def test_titles_use_only_letters_that_the_font_has():
-    assert [printable(name) for name in ("Łódź", "Tromsø", "Gießen", "東京")] == [
-        "Lodz",
-        "Tromso",
-        "Giessen",
-        None,
-    ]
+@pytest.mark.parametrize(
+    ("city", "title"),
+    [("東京", "Tokyo, Japan"), ("Lodz", "Łódź, Łódź Voivodeship, Poland"), ("1, 1", "1°N, 1°E")],
+)
+async def test_the_title(weather, city, title):
+    report = msgspec.convert(await weather.data(city=city), ForecastReport)
+    assert chart.title_for(report) == title
+    report.place = "東京タワー, 港区, Japan"
+    assert chart.title_for(report).endswith("°E, Japan")

@@ -167,7 +167,7 @@ async def test_a_socks_proxy_is_used_and_its_failure_is_named(weather, services,
         threading.Thread(target=refuse, daemon=True).start()
         monkeypatch.setenv("no_proxy", "unused.invalid")
         monkeypatch.setenv("all_proxy", f"socks5://127.0.0.1:{listener.getsockname()[1]}")
-        assert "could not be reached" in await weather.error(city="London")
+        assert "could not be reached" in await weather.error(city="1, 1")
     assert greetings == [5, 5, 5]  # the SOCKS version
 
 

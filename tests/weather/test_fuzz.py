@@ -21,6 +21,7 @@ from quartet_weather.forecast import report
 from quartet_weather.forecast.forecaster import Answer
 from quartet_weather.net.endpoints import Endpoint
 from quartet_weather.net.upstream import Reply, Upstream
+from quartet_weather.places import landmarks
 from quartet_weather.places.place import Place, zone_named
 from quartet_weather.providers import met_norway, open_meteo, open_meteo_air
 from quartet_weather.render import chart, text
@@ -134,3 +135,16 @@ def test_fuzz_alerts(source):
             assert "unreadable reply: " in str(error)
         else:
             assert len({alert.id for alert in found}) == len(found) <= 2
+
+
+def test_fuzz_landmarks():
+    chance = random.Random(4)
+    tower = replies.photon_hit(48.86, 2.29, name="Eiffel Tower", city="Paris", countrycode="FR")
+    for _ in range(fuzz_count(500)):
+        try:
+            hits = read(damaged({"features": [tower]}, chance), landmarks.parse)
+        except WeatherError as error:
+            assert "unreadable reply: " in str(error)
+        else:
+            place = landmarks.judge("Eiffel Tower", hits).place
+            assert place is None or place.label.startswith("Eiffel Tower")

@@ -1,9 +1,16 @@
 """Finding the place that a name means, or saying why not."""
 
+import random
+
+import msgspec
 import pytest
 
-from stand_ins.weather.gazetteer import place
-from stand_ins.weather.server import Reply, search
+from quartet_weather.places.match import Match
+from quartet_weather.places.query import Query, distinct, full_name
+from stand_ins.weather.gazetteer import PLACES, place
+from stand_ins.weather.geocoder import search
+from stand_ins.weather.server import Reply
+from tests.support import fuzz_count
 
 SPRINGFIELDS = [
     f"Springfield, {state}, United States" for state in ("Missouri", "Massachusetts", "Illinois")
@@ -28,15 +35,22 @@ NAMES = {
         "Seattle, WA 98101",
         "Seattle WA 98101",
         "Seattle, 98101",
+        "98101",
         "Seattle WA USA",
         "Seattle, WA USA",
         "Seattle Washington United States",
         "Seattle, Washington State",
     ],
-    "São Paulo, São Paulo, Brazil": ["São Paulo", "sao paulo", "Sa\u0303o Paulo, BR"],
-    "東京都, 東京都, 日本": ["東京", "東京都", "東京, Japan", "東京、日本"],
-    "北京市, Beijing, China": ["北京"],
-    "Москва, Moscow, Russia": ["москва"],
+    "São Paulo, São Paulo, Brazil": [
+        "São Paulo",
+        "sao paulo",
+        "São Paulo, SP",
+        "Sao Paulo, Brasil",
+        "Sa\u0303o Paulo, BR",
+    ],
+    "Tokyo, Tokyo, Japan": ["東京", "東京都", "東京, Japan", "東京、日本"],
+    "Beijing, Beijing, China": ["北京"],
+    "Moscow, Moscow, Russia": ["москва"],
     "Mumbai, Maharashtra, India": ["Bombay"],
     "Frankfurt am Main, Hesse, Germany": ["Frankfurt"],
     "Singapore, Singapore": ["Singapore"],
@@ -50,6 +64,37 @@ NAMES = {
     "Fort Worth, Texas, United States": ["Ft. Worth", "ft worth TX"],
     "Montana, Montana, Bulgaria": ["Montana, Bulgaria"],
     "Cork, Munster, Ireland": ["Cork, Cork"],
+    "Warsaw, Mazovia, Poland": [
+        "Warszawa",
+        "Warszawa, Polska",
+        "warszawa poland",
+        "00-001 Warszawa",
+    ],
+    "Cologne, North Rhine-Westphalia, Germany": [
+        "Köln, Deutschland",
+        "Koeln",
+        "Köln, NRW",
+        "Cologne, Nordrhein-Westfalen",
+        "Cologne, Allemagne",
+    ],
+    "Munich, Bavaria, Germany": [
+        "München",
+        "Muenchen",
+        "Munich, Bayern",
+        "München, Bavaria",
+        "München Bayern",
+        "80331 München",
+        "D-80333 München, Deutschland",
+    ],
+    "München, Brandenburg, Germany": ["04938 München"],
+    "Rome, Lazio, Italy": ["Roma", "Roma, Italia"],
+    "Florence, Tuscany, Italy": ["Florence, Toscana", "Firenze, Tuscany"],
+    "Tromsø, Troms, Norway": ["Tromso", "Tromsoe", "Tromso Norway"],
+    "Gießen, Hesse, Germany": ["Giessen"],
+    "Łódź, Łódź Voivodeship, Poland": ["Lodz"],
+    "Aix-en-Provence, Provence-Alpes-Côte d'Azur, France": ["Aix en Provence"],
+    "La Roche-sur-Yon, Pays de la Loire, France": ["la roche sur yon"],
+    "52.52°N, 13.41°E": ["52,52; 13,41", "52,52 13,41", "52,52, 13,41", "52,52° N 13,41° E"],
     "48.85°N, 2.35°W": [
         "48.85, -2.35",
         "48.85 n,2.35 w",
@@ -87,6 +132,8 @@ async def test_the_forecast_is_for_the_place_named(weather, services):
         "Paris Germany",
         "Portland, Washington",  # a county of that name has one
         "Seattle, 10001",
+        "Munich, Hessen",
+        "Portland, WA",
         "Seattle, WA France",
         "110 00",  # a postcode, not a point
         "New Mexico",  # not a place that starts with New, in Mexico
@@ -135,11 +182,11 @@ async def test_five_times_the_people_dominates(weather, services, population, as
     assert result.get("isError", False) == asks
 
 
-@pytest.mark.parametrize("name", ["Springfield", "Twinford", "York", "Seatt"])
+@pytest.mark.parametrize("name", ["Springfield", "Twinford", "York", "Seatt", "75001"])
 async def test_each_choice_in_the_error_finds_its_own_place(weather, name):
     choices = (await weather.error(city=name)).split("\n- ")[1:]
     found = [await weather.data(city=choice) for choice in choices]
-    assert [data["place"] for data in found] == [choice.split(" @ ")[0] for choice in choices]
+    assert [data["place"] for data in found] == choices
     assert len({data["latitude"] for data in found}) == len(choices) > 0
 
 
@@ -168,6 +215,54 @@ async def test_no_answer_means_no_forecast(connect, services, action):
     assert not services.requests["forecast"]
 
 
+async def test_an_unpopulated_namesake_is_never_taken_unasked(weather):
+    assert "- Eiffel Tower, Alberta, Canada" in await weather.error(city="Eiffel Tower")
+    assert (await weather.data(city="Warszawa, Ohio"))["latitude"] == 41.45
+
+
+async def test_a_failed_search_in_another_language_is_not_passed_over(weather, services):
+    services.replies["geocoding"] = lambda query: (
+        Reply(status=429) if query["language"] == "it" else search(query)
+    )
+    assert "Could not look up" in await weather.error(city="Roma")
+
+
+async def test_without_a_translation_the_local_name_is_shown(weather, services):
+    services.replies["geocoding_get"] = Reply(status=404)
+    assert (await weather.data(city="Warszawa"))["place"].startswith("Warszawa, Województwo")
+
+
+@pytest.mark.parametrize(
+    ("name", "most"),
+    [("London", 1), ("Addison, TX", 1), ("Paris Texas", 2), ("Warszawa", 5), ("Lollipop Hill", 30)],
+)
+async def test_how_many_searches_a_name_takes(weather, services, name, most):
+    await weather.client.call_tool("weather_forecast", {"city": name})
+    assert len(services.requests["geocoding"]) <= most
+
+
+def test_fuzz_names():
+    """Whatever is typed, a winner lies in every qualifier and each choice finds one place."""
+    chance = random.Random(2)
+    fields = ["name", "name", "admin1", "country", "country_code"]
+    words = [each.get(field, "") for each in PLACES for field in fields]
+    words += [",", ", ", " ", " @ ", "°", "-", "12.5", "80331", "the", "\u0301", "市", "(", "."] * 4
+
+    def look_up(typed):
+        query = Query.parse(typed)
+        matches = msgspec.convert(search({"name": query.name}).get("results", []), list[Match])
+        return query, matches, query.candidates(matches)
+
+    for _ in range(fuzz_count(500)):
+        typed = chance.choice([", ", " ", ""]).join(chance.choices(words, k=chance.randint(1, 3)))
+        query, matches, candidates = look_up(typed)
+        if winner := query.winner(candidates):
+            assert all(map(winner.lies_in, query.qualifiers))
+        for offered in distinct(candidates):
+            again, _, found = look_up(full_name(offered, matches))
+            assert again.winner(found) == offered
+
+
 async def test_default_city(connect):
     weather = await connect(default_city="Paris, TX")
     for arguments in {}, {"city": ""}, {"city": " "}:
@@ -180,7 +275,8 @@ async def test_default_city(connect):
 async def test_a_name_stays_text_and_has_a_limit(weather, services):
     for name in "a&count=1#b/../%41", "x" * 200:
         await weather.error(city=name)
-        assert services.requests["geocoding"].pop().query["name"] == name
+        assert services.requests["geocoding"][0].query["name"] == name
+        services.requests.clear()
     assert "at most 200" in await weather.error(city="x" * 201)
     assert not services.requests["geocoding"]
 

@@ -1,9 +1,12 @@
 """Real replies of the services, with their known facts, through the whole server."""
 
+import json
+
 import pytest
 
 from stand_ins.weather.server import Reply
 from tests.support import SHARED_DATA
+from tests.weather.test_days import assert_days_agree_with_hours
 
 RECORDINGS = SHARED_DATA / "weather"
 pytestmark = pytest.mark.skipif(not RECORDINGS.is_dir(), reason="needs the recorded replies")
@@ -93,9 +96,13 @@ async def test_clock_changes(replay, name, now, hours, sunrises):
 
 
 async def test_geocoding(weather, services):
-    services.replies["geocoding"] = lambda query: recording(
-        "geocoding-search-" + query["name"].partition(",")[0].lower()
-    )
+    def search(query):
+        name = query["name"].lower()
+        return recording(
+            f"geocoding-search-{name if name in ('toronto', 'kigali') else 'no-results'}"
+        )
+
+    services.replies["geocoding"] = search
     for name, place in {
         "Toronto": "Toronto, Ontario, Canada",
         "Toronto, OH": "Toronto, Ohio, United States",
@@ -105,7 +112,7 @@ async def test_geocoding(weather, services):
     }.items():
         assert (await weather.data(city=name))["place"] == place
     assert (await weather.error(city="Kigali, Southern Province")).count("\n- ") == 3
-    for name in "Toronto, Texas", "no-results":
+    for name in "Toronto, Texas", "Xyzzy":
         assert "No place matches" in await weather.error(city=name)
 
 
@@ -145,4 +152,71 @@ async def test_an_alert_ends_later_than_its_message_expires(weather, services):
 
 async def test_out_of_bounds(weather, services):
     services.replies["alerts"] = Reply(recording("nws-out-of-bounds"), 400)
-    assert "not covered" in await weather.text("weather_alerts", city="51.5, 0")
+    assert "not covered" in await weather.text("weather_alerts", city="51.5, -0.1")
+
+
+@pytest.mark.parametrize(
+    ("name", "now"),
+    [
+        ("toronto-summer", TORONTO_DAWN),
+        ("seattle", "2026-08-05T14:30-07:00"),
+        ("miami-thunder", TORONTO_DAWN),
+        ("andes-snow", TORONTO_DAWN),
+        ("kampala-precip-spike", "2026-07-31T12:15+03:00"),
+        ("toronto-dst-fall", "2025-11-01T09:00-04:00"),
+        ("toronto-dst-spring", "2026-03-07T09:00-05:00"),
+    ],
+)
+async def test_days_agree_with_their_hours(replay, name, now):
+    assert_days_agree_with_hours(await replay(name, now))
+
+
+async def test_the_archive_across_a_clock_change(weather, services):
+    services.replies["archive"] = recording("openmeteo-toronto-dst-fall")
+    data = await weather.data(city="Toronto", start_date="2025-11-02", days=1, hourly=True)
+    assert len(data["hours"]) == 25 and "note" not in data["days"][0]
+    assert "modelled" in data["notes"][0]
+    assert_days_agree_with_hours(data)
+
+
+@pytest.mark.parametrize(
+    ("name", "scale", "index", "band", "has_pollen"),
+    [("berlin", "European AQI", 51, "moderate", True), ("toronto", "US AQI", 29, "good", False)],
+)
+async def test_air(weather, services, name, scale, index, band, has_pollen):
+    services.replies["air"] = recording(f"air-{name}")
+    data = await weather.data("weather_air", city="1, 1")
+    assert (data["scale"], data["now"]["index"], data["now"]["band"]) == (scale, index, band)
+    assert ("pollen" in data["days"][0]) == has_pollen
+    assert ("not covered" in data["notes"][1]) != has_pollen
+
+
+@pytest.mark.parametrize(
+    ("name", "events"),
+    [
+        ("annapolis-heat", {"yellow heat warning"}),
+        ("fraser-valley-air-quality", {"orange air quality warning"}),
+        ("toronto-clear", set()),
+    ],
+)
+async def test_canadian_alerts(weather, services, name, events):
+    services.replies["canada_alerts"] = recording(f"eccc-{name}")
+    found = (await weather.data("weather_alerts", city="Toronto"))["alerts"]
+    assert {alert["event"] for alert in found} == events
+    if name == "annapolis-heat":
+        assert found[0]["ends"] == "2026-08-08T18:00-04:00"
+
+
+async def test_a_german_alert(weather, services):
+    services.replies["germany_alerts"] = recording("brightsky-berlin-frost")
+    (frost,) = (await weather.data("weather_alerts", city="Munich"))["alerts"]
+    assert (frost["event"], frost["severity"]) == ("frost", "Minor")
+    assert (frost["starts"], frost["ends"]) == ("2026-03-07T01:00+01:00", "2026-03-07T09:00+01:00")
+
+
+async def test_norwegian_alerts(connect, services):
+    services.replies["norway_alerts"] = body = recording("metalerts-norway")
+    weather = await connect(contact="ops@example.org")
+    found = (await weather.data("weather_alerts", city="Tromsø"))["alerts"]
+    assert len(found) == len(json.loads(body)["features"])
+    assert all(alert["starts"].startswith("2026-03") for alert in found)

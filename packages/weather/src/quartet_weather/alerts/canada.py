@@ -49,7 +49,7 @@ class Canada(AlertSource):
 
 
 def _bulletin(feature_id: str, alert: _Properties) -> Bulletin:
-    colour = alert.risk_colour_en or ""
+    colour = (alert.risk_colour_en or "").lower()
     return Bulletin(
         id=feature_id,
         event=f"{colour} {alert.alert_name_en}".strip(),

@@ -60,4 +60,4 @@ class Germany(AlertSource):
         ]
 
     def means_outside(self, refusal: Refused) -> bool:
-        return refusal.status == 404
+        return refusal.status == 404 and "not covered" in str(refusal)

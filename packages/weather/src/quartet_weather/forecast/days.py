@@ -13,6 +13,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from quartet_weather.forecast.model import HOUR, Forecast, Period, Sun, day_bounds
+from quartet_weather.forecast.units import one_decimal
 
 T = TypeVar("T")
 
@@ -49,7 +50,8 @@ def build_day(forecast: Forecast, day: date) -> Day:
     temperatures = _known([period.temperature for period in periods])
     highs = _known([period.high for period in periods])
     lows = _known([period.low for period in periods])
-    rain = _known([period.precipitation for period in periods])
+    # Rounded first, so that the total is the sum of the hours as they are shown.
+    rain = _known([one_decimal(period.precipitation) for period in periods])
     chances = _known([period.precipitation_chance for period in periods])
     snow = _known([period.snow for period in periods])
     winds = _known([period.wind for period in periods])

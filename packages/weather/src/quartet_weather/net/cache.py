@@ -73,13 +73,9 @@ class Cache(Generic[K, V]):
                 flight.task.cancel()
                 del self._flights[key]
 
-    def put(self, key: K, entry: Entry[V]) -> None:
-        self._entries[key] = entry
+    async def _refresh(self, key: K) -> Entry[V]:
+        entry = self._entries[key] = await self._load(key, self.peek(key))
         self._entries.move_to_end(key)
         if len(self._entries) > self._size:
             self._entries.popitem(last=False)
-
-    async def _refresh(self, key: K) -> Entry[V]:
-        entry = await self._load(key, self.peek(key))
-        self.put(key, entry)
         return entry

@@ -3,10 +3,9 @@
 import functools
 import io
 from collections.abc import Sequence
+from importlib import resources
 
 from PIL import Image, ImageDraw, ImageFont
-
-from quartet_weather.places.names import without_accents
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -14,17 +13,17 @@ Box = tuple[float, float, float, float]
 OVERSAMPLING = 3
 
 
-def printable(text: str) -> str | None:
-    """The text as Pillow's built-in font can show it: without accents, or not at all."""
-    text = without_accents(text)
-    return text if text.replace("°", "").isascii() and text.isprintable() else None
+def can_write(text: str) -> bool:
+    """Whether the font has every letter. It has those of Latin scripts."""
+    font = _font(12)
+    unknown_letter = bytes(font.getmask("\uffff"))
+    return all(bytes(font.getmask(letter)) != unknown_letter for letter in set(text))
 
 
 @functools.cache
 def _font(size: int) -> ImageFont.FreeTypeFont:
-    font = ImageFont.load_default(size)
-    assert isinstance(font, ImageFont.FreeTypeFont)
-    return font
+    file = resources.files("font_source_sans_pro") / "files" / "SourceSansPro-Regular.ttf"
+    return ImageFont.truetype(str(file), size, layout_engine=ImageFont.Layout.BASIC)
 
 
 @functools.lru_cache(512)

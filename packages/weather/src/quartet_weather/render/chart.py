@@ -8,8 +8,8 @@ from itertools import groupby, pairwise
 from msgspec import Struct
 
 from quartet_weather.forecast.model import DAY, HOUR, midnight
-from quartet_weather.places.place import Place
-from quartet_weather.render.canvas import Box, Canvas, printable
+from quartet_weather.places.place import POSITION_MARK, Place
+from quartet_weather.render.canvas import Box, Canvas, can_write
 from quartet_weather.render.text import WEEKDAYS
 from quartet_weather.results import ForecastReport
 
@@ -54,6 +54,15 @@ def draw(report: ForecastReport, zone: tzinfo) -> bytes:
     return chart.canvas.png()
 
 
+def title_for(report: ForecastReport) -> str:
+    """The place's name. If the font lacks its letters, its coordinates stand in for it."""
+    label = report.place.partition(POSITION_MARK)[0]
+    name, *regions = dict.fromkeys(label.split(", "))  # not "Tokyo, Tokyo"
+    if not can_write(name):
+        name = Place.at(report.latitude, report.longitude).label
+    return ", ".join([name, *filter(can_write, regions)])
+
+
 class _Chart:
     def __init__(self, report: ForecastReport, zone: tzinfo) -> None:
         self.canvas = Canvas(WIDTH, HEIGHT, PAPER)
@@ -71,8 +80,7 @@ class _Chart:
 
     def headings(self) -> None:
         report, canvas = self.report, self.canvas
-        name = ", ".join(dict.fromkeys(report.place.split(", ")))  # not "Tokyo, Tokyo"
-        title = printable(name) or Place.at(report.latitude, report.longitude).label
+        title = title_for(report)
         while canvas.text_width(title, 32) > RIGHT - LEFT:
             title = title[:-4] + "..."
         canvas.text((LEFT, 52), title, 32, INK)
