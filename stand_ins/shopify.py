@@ -150,7 +150,9 @@ def failure(code, message):
 
 
 def _with_line_pages(order):
-    return order | {"lineItems": lambda _, first: _connection(order["lineItems"], first)}
+    return order | {
+        "lineItems": lambda _, first, **defaults: _connection(order["lineItems"], first)
+    }
 
 
 def _connection(nodes, first, after=None):
