@@ -2,12 +2,14 @@
 
 Everything is measured through a real server on stdio. A load is the first look-up after a file
 is moved into a folder that held a tiny one, which leaves out the cost of importing the readers.
+The first answer counts that too. Add --million for an export of 1,000,000 rows.
 """
 
 import contextlib
 import csv
 import itertools
 import statistics
+import sys
 import tempfile
 import threading
 import time
@@ -18,7 +20,8 @@ import psutil
 from bench.driver import StdioDriver, installed, median_seconds, print_table
 from stand_ins.order_exports import FIRST_ORDER, save, save_shopify
 
-REPEATS = {10_000: 5, 100_000: 5, 1_000_000: 1}
+REPEATS = {10_000: 3, 100_000: 3}
+MILLION = {1_000_000: 1}
 
 
 def serve(source: Path) -> StdioDriver:
@@ -64,13 +67,14 @@ def warmed_up(server: StdioDriver, source: Path) -> None:
 def call_times(server: StdioDriver, orders: int) -> list[str]:
     spread = (FIRST_ORDER + n * 7919 % orders for n in itertools.count())
     calls = (
-        (lambda: server.call("get_order_status", order_id=FIRST_ORDER), 2000),
-        (lambda: server.call("get_order_status", order_id=next(spread)), 2000),
-        (lambda: server.call("find_orders", status="shipped", since="2020-01-05"), 200),
-        (lambda: server.call("find_orders", customer="customer7@example.com"), 21),
-        (lambda: server.request("resources/read", {"uri": "orders://summary"}), 200),
+        (lambda: server.call("get_order_status", order_id=next(spread)), 1000),
+        (lambda: server.call("find_orders", status="shipped", since="2020-01-05"), 11),
+        (lambda: server.call("find_orders", customer="sample customer7"), 11),
+        (lambda: server.call("find_orders", item="product 77"), 11),
+        (lambda: server.call("find_orders", late=True), 11),
+        (lambda: server.call("shop_summary"), 11),
     )
-    return [f"{median_seconds(call, repeats) * 1e6:,.0f}" for call, repeats in calls]
+    return [f"{median_seconds(call, repeats) * 1e3:,.2f}" for call, repeats in calls]
 
 
 def listing_times(path: Path) -> list[str]:
@@ -86,11 +90,26 @@ def listing_times(path: Path) -> list[str]:
     return [f"{seconds * 1e3:.1f}" for seconds in (first, statistics.median(during), max(during))]
 
 
+def first_answers() -> list[list[str]]:
+    """A small file in UTF-8, and one whose encoding has to be detected."""
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for encoding in ("utf-8", "cp1252"):
+            content = "order_id,status,customer,total\n1,shipped,Zoë Example,12.50\n"
+            path, times = save(Path(folder, "a.csv"), content, encoding=encoding), []
+            for _ in range(7):
+                with serve(path) as server:
+                    server.call("get_order_status", order_id="1")
+                    times.append(time.perf_counter() - server.started)
+            rows.append([encoding, f"{statistics.median(times) * 1e3:.0f}"])
+    return rows
+
+
 def main() -> None:
     loads, calls, listings = [], [], []
     with tempfile.TemporaryDirectory() as folder:
         export, source = Path(folder, "export.csv"), Path(folder, "source.csv")
-        for rows, repeats in REPEATS.items():
+        for rows, repeats in (REPEATS | MILLION if "--million" in sys.argv else REPEATS).items():
             orders, runs = save_shopify(export, rows), []
             for run in range(repeats):
                 bare = median_seconds(lambda: bare_pass(export), 1)
@@ -122,9 +141,10 @@ def main() -> None:
         ["Rows", "File, MB", "csv.reader, s", "Load, s", "CPU, s", "Peak added, MB", "In all, MB"],
         loads,
     )
+    print_table("Orders: launch to the first answer", ["File", "ms"], first_answers())
     print_table(
-        "Orders: round trips, us",
-        ["Orders", "Same order", "New order", "Find by status", "Find by customer", "Summary"],
+        "Orders: round trips, ms",
+        ["Orders", "One order", "By status and date", "By customer", "By item", "Late", "Summary"],
         calls,
     )
     print_table(

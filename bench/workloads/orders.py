@@ -16,11 +16,11 @@ USUAL_ROWS = 10_000
 def workload(scale: int) -> Iterator[Workload]:
     with tempfile.TemporaryDirectory() as folder:
         orders = save_shopify(Path(folder, "orders.csv"), USUAL_ROWS * scale)
-        labels = (f"{FIRST_ORDER + n},UPS,1Z{FIRST_ORDER + n:016}\n" for n in range(orders))
-        save(Path(folder, "labels.csv"), "order_id,carrier,tracking_number\n" + "".join(labels))
+        labels = (f"{FIRST_ORDER + n},1Z{FIRST_ORDER + n:016},2020-02-01\n" for n in range(orders))
+        save(Path(folder, "labels.csv"), "order_id,tracking_number,eta\n" + "".join(labels))
 
         def number(n: int) -> int:
-            return FIRST_ORDER + n * 7919 % orders  # spread out, so that answers are not remembered
+            return FIRST_ORDER + n * 7919 % orders  # spread over the whole shop
 
         yield Workload(
             command=[installed("quartet-orders"), "--source", folder],
@@ -42,6 +42,11 @@ def workload(scale: int) -> Iterator[Workload]:
                     lambda n: {"status": "shipped", "since": f"2020-01-{n % 28 + 1:02}"},
                     "find_orders, by status and date",
                 ),
+                tool(
+                    "find_orders", lambda n: {"item": f"product {n % 400}"}, "find_orders, by item"
+                ),
+                tool("find_orders", lambda n: {"late": True}, "find_orders, late"),
+                tool("shop_summary", lambda n: {}),
                 resource("orders://summary", lambda n: "orders://summary"),
                 resource("orders://order/{order_id}", lambda n: f"orders://order/{number(n)}"),
                 prompt("customer_reply", lambda n: {"order_id": str(number(n))}),

@@ -90,3 +90,10 @@ def test_in_ods_a_far_cell_is_refused_and_empty_padding_is_not(desk, tmp_path, l
             desk.order("1")
     else:
         assert desk.order("1").status == "shipped"
+
+
+def test_an_unread_sheet_of_order_numbers_is_named_in_every_answer(desk, drop_book):
+    returns = [["Returned", "Order ID"], ["Yes", 1]]
+    name = drop_book(Orders=[HEADER[:2], [1, "sent"]], Returns=returns, People=[["Who", "Where"]])
+    (note,) = desk.order("1").notes
+    assert note.startswith(f"{name} [Returns]: unknown layout")

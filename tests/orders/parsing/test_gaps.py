@@ -87,3 +87,15 @@ def test_date_order_settles_what_the_file_cannot(desk, order, found):
 def test_date_order_does_not_overrule_a_file_that_settles_it(desk):
     desk.serve(desk.folder, date_order="month-first")
     assert desk.column("order_date", "03/04/2026", "25/04/2026")[0].ordered_on == "2026-04-03"
+
+
+def test_in_a_wide_file_the_likely_columns_are_named_first(desk):
+    others = ",".join(f"flag_{letter}" for letter in "abcdefghijklmnop")
+    desk.drop(f"order_id,status,{others},info_buyer_name\n1,sent{',' * 17}\n")
+    assert '(see --layout): "info_buyer_name", "flag_a"' in desk.find(customer="Ada").notes[0]
+
+
+def test_counts_say_how_many_rows_were_skipped(desk):
+    desk.drop("order_id,status\n1,sent\n2,sent,by post\n,sent\n")
+    for result in (desk.find(), desk.summary()):
+        assert "Left out 2 rows that could not be read." in result.notes

@@ -61,3 +61,8 @@ def test_a_line_without_a_ship_date_has_not_shipped(desk, step):
     rows = ["1,2026-09-01,2026-09-02,Mug\n", "1,2026-09-01,,Tea\n"][::step]
     desk.drop("order_id,order_date,ship_date,item\n" + "".join(rows))
     assert desk.order("1").status == "partially_shipped"
+
+
+def test_an_amount_under_paid_is_shown_and_not_taken_for_yes(desk):
+    orders = desk.column("paid", "12.50", "14 Sep 2026", "no")
+    assert [order.payment for order in orders] == ["12.50", "paid", "unpaid"]

@@ -72,8 +72,11 @@ def similar_customers(typed: str, people: Iterable[tuple[str, str]]) -> list[str
     customer = Customer.parse(typed)
     wanted = [customer.email] if customer.email else customer.words[:5]
     words = {person: set(fold(" ".join(person)).split()) for person in dict.fromkeys(people)}
-    known = {word for each in words.values() for word in each if ("@" in word) == ("@" in typed)}
-    close = [set(difflib.get_close_matches(word, known, 5, cutoff=0.75)) for word in wanted]
+    known = {
+        word for each in words.values() for word in each if ("@" in word) == bool(customer.email)
+    }
+    likeness = 0.92 if customer.email else 0.75  # addresses at one domain are much alike anyway
+    close = [set(difflib.get_close_matches(word, known, 5, likeness)) for word in wanted]
     similar = (person for person in words if close and all(each & words[person] for each in close))
     shown = [
         " ".join(filter(None, (before_a_number(name), email and f"<{email_alone(email)}>")))

@@ -24,6 +24,8 @@ class Customer(NamedTuple):
     words: list[str]
     email: str
     """A whole email address, if one was typed."""
+    parts: list[str]
+    """The words as they are looked for. One letter must start a word, or it matches everyone."""
 
     @classmethod
     def parse(cls, typed: str) -> "Customer":
@@ -36,16 +38,14 @@ class Customer(NamedTuple):
         # A shop may not have the title or the initial. But in "Customer B" the letter is a name.
         if len(names) < min(len(words), 2) and names:
             names = [word.rstrip(".") for word in words if word in names or _is_letter(word)]
-        return cls(names or words, email)
+        words = names or words
+        return cls(words, email, [f" {word}" if _is_letter(word) else word for word in words])
 
     def matches(self, name: str, email: str) -> bool:
         """Both are folded. Where each side has a whole address, that alone decides."""
         if self.email and email:
             return self.email == email
-        known = f" {name} {email}"
-        # One letter must start a word, or it would match nearly everyone.
-        wanted = (f" {word}" if _is_letter(word) else word for word in self.words)
-        return bool(self.words) and all(word in known for word in wanted)
+        return bool(self.parts) and all(map(f" {name} {email}".__contains__, self.parts))
 
 
 def _is_letter(word: str) -> bool:

@@ -1,11 +1,12 @@
 """Notes on what was not read or not understood, so that silence never passes for "nothing"."""
 
+import functools
 import re
 from collections.abc import Iterable
 
 from quartet_orders.model.privacy import before_a_number
-from quartet_orders.parsing.columns import listed_names
-from quartet_orders.parsing.layouts import ADDED_BY_HAND, Layout
+from quartet_orders.parsing.columns import bare_name, listed_names
+from quartet_orders.parsing.layouts import ADDED_BY_HAND, Layout, everyday
 from quartet_orders.parsing.progress import remark_on_shipping
 from quartet_orders.parsing.records import DATE_FIELDS, Origin, Record
 from quartet_orders.parsing.values.dates import AsWritten
@@ -29,13 +30,14 @@ CONTACT_COLUMN = re.compile(
     r"|phone|mobile|\bt[eé]l|\bcell|whatsapp|電話",
     re.I,
 )
-_NAMES_SHOWN = 15
+_NAMES_SHOWN = 12
 
 
-def unread_for(origin: Origin, facts: Iterable[str]) -> list[str]:
+@functools.lru_cache(maxsize=256)
+def unread_for(origin: Origin, facts: tuple[str, ...] = tuple(FIELDS_FOR)) -> tuple[str, ...]:
     """The note on those of these facts that may be in columns that were not read."""
     missing = [fact for fact in facts if may_be_unread(origin, fact)]
-    return [no_column_for(origin, *missing)] if missing else []
+    return (no_column_for(origin, *missing),) if missing else ()
 
 
 def may_be_unread(origin: Origin, fact: str) -> bool:
@@ -56,11 +58,23 @@ def is_platform(layout: Layout) -> bool:
 
 def no_column_for(origin: Origin, *facts: str) -> str:
     note = f"No column of {origin.file} was read as {' or '.join(facts)}."
-    # Addresses are left unread on purpose, so they come last.
-    unread = sorted(origin.match.unread, key=lambda name: bool(CONTACT_COLUMN.search(name)))
+    unread = _likeliest_first(tuple(origin.match.unread), facts)
     if not unread:
         return note
     return f"{note} Not read (see --layout): {listed_names(unread, _NAMES_SHOWN)}."
+
+
+@functools.lru_cache(maxsize=64)
+def _likeliest_first(columns: tuple[str, ...], facts: tuple[str, ...]) -> list[str]:
+    """A wide file has too many to list. "order_total_amount" holds a known name, so it leads."""
+    fields = [field for fact in facts for field in FIELDS_FOR[fact]]
+    known = {bare_name(name) for field in fields for name in everyday().columns.get(field, ())}
+
+    def rank(column: str) -> tuple[bool, bool]:
+        is_likely = any(name in bare_name(column) for name in known)
+        return bool(CONTACT_COLUMN.search(column)), not is_likely
+
+    return sorted(columns, key=rank)
 
 
 def unknown_words(records: Iterable[Record]) -> list[str]:

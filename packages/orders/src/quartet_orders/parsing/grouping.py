@@ -25,6 +25,7 @@ from quartet_orders.parsing.progress import status_of_row
 from quartet_orders.parsing.records import (
     DATE_FIELDS,
     MAX_NAMESAKES,
+    ROW_SKIPPED,
     Export,
     Origin,
     Problem,
@@ -157,7 +158,7 @@ def _fault_of_number(number: str) -> str:
 
 
 def _skip(row: Row, export: Export, cause: str, key: str = "") -> Record | None:
-    export.problems.append(Problem(export.origin.file, f"row skipped: {cause}.", row.line, key))
+    export.problems.append(Problem(export.origin.file, f"{ROW_SKIPPED}: {cause}.", row.line, key))
     return None
 
 
@@ -179,7 +180,7 @@ def _absorb(record: Record, row: Row) -> None:
         # Rows for the same goods could be a history or a slip, so neither row is believed.
         record.status = "unknown" if same_goods(head, row) else combined([record.status, status])
         _note(record, _SEVERAL_STATUSES)
-    if row.total and head.total and row.total != head.total:
+    if _differ(row.total, head.total):
         _note(record, _SEVERAL_TOTALS)
     gaps = [each for each in compress(_WHOLE_ORDER, _whole_order(row)) if not getattr(head, each)]
     for field in gaps:
@@ -192,12 +193,15 @@ def _absorb(record: Record, row: Row) -> None:
 
 def _has_own_status(row: Row, record: Record) -> bool:
     head = record.rows[0]
-    if head.status or head.fulfilment:
-        pairs = ((row.status, head.status), (row.fulfilment, head.fulfilment))
-        return any(ours and theirs and ours != theirs for ours, theirs in pairs)
+    if head.status_word:
+        return _differ(row.status, head.status) or _differ(row.fulfilment, head.fulfilment)
     # Where a ship date stands in for the status, a full row without one has not shipped.
     is_full_row = bool(row.item_name and row.ordered_on) and not row.status_word
     return is_full_row and record.origin.layout.is_plain and not same_goods(head, row)
+
+
+def _differ(a: str, b: str) -> bool:
+    return bool(a and b) and a != b
 
 
 def _note(record: Record, note: str) -> None:

@@ -205,9 +205,10 @@ def _reading_notes(record: Record) -> Iterator[str]:
     origin = record.origin
     if record.status == "unknown":
         yield from gaps.unknown_words([record])
-    yield from gaps.unread_for(origin, gaps.FIELDS_FOR)
+    yield from gaps.unread_for(origin)
     for source in (record, *record.labels):
         if gaps.may_be_cut(source):
             yield f"{source.origin.file} ends here with no line break, so a value may be cut short."
-    if origin.guessed_encoding:
+    names = (row.customer + row.other_name + row.item + row.status for row in record.rows)
+    if origin.guessed_encoding and not all(map(str.isascii, names)):
         yield gaps.guessed_encoding(origin)

@@ -11,6 +11,7 @@ from quartet_orders.parsing.columns import Match
 from quartet_orders.parsing.layouts import Layout
 
 MAX_NAMESAKES = 20  # orders with one number that are told apart
+ROW_SKIPPED = "row skipped"
 DATE_FIELDS = (
     *("ordered_on", "updated_on", "ship_by", "shipped_on", "expected_delivery"),
     *("delivered_on", "cancelled_on"),

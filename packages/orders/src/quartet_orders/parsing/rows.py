@@ -19,7 +19,14 @@ from quartet_orders.parsing.values.amounts import (
     read_quantity,
 )
 from quartet_orders.parsing.values.cells import drained, in_pieces
-from quartet_orders.parsing.values.dates import AsWritten, NotADate, evidence_in, is_iso, read_dates
+from quartet_orders.parsing.values.dates import (
+    AsWritten,
+    NotADate,
+    evidence_in,
+    is_a_date,
+    is_iso,
+    read_dates,
+)
 from quartet_orders.parsing.values.order_numbers import order_key
 from quartet_orders.parsing.values.statuses import fulfilment_from_ticks, meaning, tick
 
@@ -170,13 +177,15 @@ def _join_names(columns: Columns) -> None:
 
 def _read_payment_dates(columns: Columns) -> None:
     def payment(cell: str, total: str) -> str:
+        if _is_set(cell):
+            return "paid"
         if cell:
-            return "paid" if _is_set(cell) else "unpaid" if tick(cell) is False else cell
+            return "unpaid" if tick(cell) is False else cell
         # Only the row with the order's total speaks for it; its item rows leave the date blank.
         return "unpaid" if total else ""
 
     if "paid_on" in columns and "payment" not in columns:
-        totals = columns.get("total", repeat("any"))
+        totals = columns.get("total", columns["order_id"])
         columns["payment"] = list(map(payment, columns["paid_on"], totals))
 
 
@@ -191,5 +200,7 @@ def _mark(columns: Columns, flags: str, field: str, word: str) -> None:
 
 def _is_set(cell: str) -> bool:
     """Whether a cell holds a Yes or a date."""
-    could_be_a_date = len(cell) >= len("46279") and any(map(str.isdigit, cell))
-    return could_be_a_date or bool(tick(cell))
+    says_yes = tick(cell)
+    if says_yes is not None:
+        return says_yes
+    return any(map(str.isdigit, cell)) and is_a_date(cell)

@@ -9,9 +9,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-from price_parser import Price
-
 _PLAIN = re.compile(r"-?[0-9]{1,15}\.[0-9]{2}")
+_WHOLE_NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 _EXPONENT = re.compile(r"-?[0-9](?:[.,][0-9]{1,14})?E[+-]?0?[0-9]", re.I)
 _DECIMALS = re.compile(r"([.,])(?:\d\d?|\d{4,})\D*$")
 _WELL_FORMED = {
@@ -67,6 +66,8 @@ def read_amount(cell: str, mark: str | None) -> Amount:
     """Raises ValueError, with a reason that can follow the column's name."""
     if _PLAIN.fullmatch(cell):
         return Amount(cell)
+    from price_parser import Price  # slow to import, and most exports have only plain amounts
+
     text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
     text = _NO_CENTS.sub("", text).replace("\\", "¥")  # Japanese Windows stores ¥ as a backslash
     if _EXPONENT.fullmatch(text):
@@ -77,15 +78,15 @@ def read_amount(cell: str, mark: str | None) -> Amount:
     before, _, after = text.replace("'", "").partition(digits or " ")
     sign = "-" if "-" in before or "(" in before else ""
     symbol = re.sub(r"[-+( ]", "", before) + re.sub(r"[) ]", "", after)
-    if not digits or not (symbol in ("", price.currency) or _is_currency(symbol, price)):
+    if not digits or not (symbol in ("", price.currency) or _is_currency(symbol, price.currency)):
         raise ValueError("is not an amount")
     return Amount(sign + _with_cents(_number(digits, mark, symbol)), currency_code(symbol))
 
 
-def _is_currency(symbol: str, price: Price) -> bool:
+def _is_currency(symbol: str, recognised: str | None) -> bool:
     if symbol.upper() in _CURRENCIES:
         return True
-    return price.currency is not None and symbol.strip("$€£.") == price.currency.strip(".")
+    return recognised is not None and symbol.strip("$€£.") == recognised.strip(".")
 
 
 def _number(digits: str, mark: str | None, symbol: str) -> Decimal:
@@ -109,6 +110,8 @@ def _with_cents(number: Decimal) -> str:
 
 
 def read_quantity(cell: str, mark: str | None) -> str:
+    if _WHOLE_NUMBER.fullmatch(cell):
+        return cell
     try:
         amount = read_amount(re.sub(r"(?i) ?(x|pcs?\.?|units?)$", "", cell), mark)
     except ValueError:

@@ -9,8 +9,6 @@ import re
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
-from dateutil import parser  # type: ignore[import-untyped]
-
 from quartet_mcp.kit.text import fold
 
 
@@ -76,6 +74,11 @@ def moment_of(date: str) -> str:
 
 def shown_date(date: str) -> str | None:
     return day_of(date) or str(date) or None
+
+
+@functools.lru_cache(maxsize=1024)
+def is_a_date(cell: str) -> bool:
+    return not isinstance(_read_day(_split(cell)[0], None), NotADate)
 
 
 def is_iso(cells: list[str]) -> bool:
@@ -169,6 +172,8 @@ def _rest(text: str, found: re.Match[str]) -> str:
 
 def _read_spelt(text: str) -> date:
     """A date with its month in letters or its year first."""
+    from dateutil import parser  # type: ignore[import-untyped]  # slow to import, and rarely needed
+
     plain = _JAPANESE.sub(r"\1/\2/\3", fold(text)).replace(" de ", " ")
     english = re.sub("[a-z]+", lambda word: _IN_ENGLISH.get(word[0], word[0]), plain)
     # dateutil would make a date of a range such as "3-5 Oct", so only clear shapes reach it.

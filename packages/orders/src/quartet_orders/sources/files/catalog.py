@@ -7,7 +7,7 @@ from itertools import chain, islice
 from quartet_orders.model.order import timestamp
 from quartet_orders.parsing.merging import merge, same_order
 from quartet_orders.parsing.parcels import parcels_of
-from quartet_orders.parsing.records import Export, Problem, Record
+from quartet_orders.parsing.records import ROW_SKIPPED, Export, Problem, Record
 from quartet_orders.parsing.values.dates import moment_of
 from quartet_orders.parsing.values.order_numbers import order_key
 from quartet_orders.sources.files.search import Search
@@ -34,6 +34,9 @@ class Catalog:
                 self._other_keys.setdefault(other, []).append(key)
             for problem in export.problems:
                 self._problems.setdefault(problem.key, []).append(problem)
+        in_rows = [problem for export in exports for problem in export.problems]
+        self.row_problems = len(in_rows)
+        self.skipped_rows = sum(problem.cause.startswith(ROW_SKIPPED) for problem in in_rows)
         self._drop_renumbered()
         everything = chain.from_iterable(self._orders.values())
         numbered = (record for record in everything if record.rows[0].order_id)

@@ -85,8 +85,10 @@ class Folder:
         exports: list[Export] = []
         for path, file in self._files.items():
             self._update(file, path, names[path])
-            exports += file.contents.exports if file.contents else []
             problems += [file.problem] if file.problem else []
+            if file.contents:
+                exports += file.contents.exports
+                problems += file.contents.unread_sheets
         known = self._catalog
         if [*map(id, exports)] != [*map(id, known.exports)] or problems != known.file_problems:
             self._catalog = Catalog(exports, problems)

@@ -30,6 +30,10 @@ class UnknownLayout(OrderError):
         return (self.closest.closeness, len(self.closest.header)) if self.closest else (-1000, 0)
 
     @property
+    def has_order_numbers(self) -> bool:
+        return self.closest is not None and "order_id" in self.closest.positions
+
+    @property
     def advice(self) -> str:
         return self.closest.advice() if self.closest else "Add a row that names its columns."
 

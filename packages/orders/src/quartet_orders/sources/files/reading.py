@@ -21,6 +21,8 @@ class Contents(NamedTuple):
     exports: list[Export]
     cut: Problem | None = None
     """Set if the file stops in the middle of a row."""
+    unread_sheets: Sequence[Problem] = ()
+    """Sheets with order numbers that fit no layout. A list of returns could change any answer."""
 
     @property
     def is_whole(self) -> bool:
@@ -43,10 +45,11 @@ def read_file(path: Path, name: str, saved: float, layouts: Sequence[Layout]) ->
             return Contents(exports, found[-1].cut)
     if not exports:
         raise _closest(*refusals.values()) if refusals else OrderError("it is empty.")
-    exports[0].problems += [
-        Problem(file, str(refusal), advice=refusal.advice) for file, refusal in refusals.items()
-    ]
-    return Contents(exports)
+    unread_sheets: list[Problem] = []
+    for file, refusal in refusals.items():
+        problems = unread_sheets if refusal.has_order_numbers else exports[0].problems
+        problems.append(Problem(file, str(refusal), advice=refusal.advice))
+    return Contents(exports, unread_sheets=unread_sheets)
 
 
 def _closest(*refusals: UnknownLayout) -> UnknownLayout:

@@ -81,8 +81,9 @@ def find(catalog: Catalog, query: Query, skip: int, limit: int) -> Matches:
         heads = (record.rows[0] for record in catalog.recent())
         people = ((head.customer or head.other_name, head.email) for head in heads)
         notes += similar_customers(query.customer, people)
-    if count := sum(len(export.problems) for export in catalog.exports):
-        notes.append(f"The files have {counted(count, 'problem')}, which shop_summary lists.")
+    if catalog.row_problems:
+        problems = counted(catalog.row_problems, "problem")
+        notes += [*_skipped_rows(catalog), f"The files have {problems}, which shop_summary lists."]
     return Matches(
         orders=list(map(brief_order_of, page)),
         count=len(found.places),
@@ -91,6 +92,11 @@ def find(catalog: Catalog, query: Query, skip: int, limit: int) -> Matches:
         notes=notes,
         version=catalog.version,
     )
+
+
+def _skipped_rows(catalog: Catalog) -> Iterator[str]:
+    if catalog.skipped_rows:
+        yield f"Left out {counted(catalog.skipped_rows, 'row')} that could not be read."
 
 
 def _left_out_notes(catalog: Catalog, found: Found) -> Iterator[str]:
@@ -148,6 +154,7 @@ def summary(catalog: Catalog, today: date) -> Overview:
         *_why_missing(catalog, "status", search.by_status.get("unknown", set())),
         *map(about_late_count, _late_notes(catalog, late)),
         *_totals_notes(catalog, everything.places),
+        *_skipped_rows(catalog),
     ]
     if undated := sum(place < search.undated for place in unshipped.places):
         notes.append(f"On the oldest orders not shipped: {left_out(undated, 'order date')}")
@@ -161,7 +168,7 @@ def summary(catalog: Catalog, today: date) -> Overview:
         totals=search.totals(everything.places),
         as_of=catalog.as_of,
         notes=notes,
-        problems=_listed(catalog.problems(), 50, advised=5),
+        problems=_listed(catalog.problems(), 20, advised=5),
         files=list(map(_file_read, newest)),
     )
 

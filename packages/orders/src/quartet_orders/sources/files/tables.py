@@ -16,7 +16,7 @@ from typing import NamedTuple
 from quartet_orders.parsing.columns import Match, best_match
 from quartet_orders.parsing.gaps import CONTACT_COLUMN
 from quartet_orders.parsing.layouts import Layout, as_list
-from quartet_orders.parsing.records import Problem
+from quartet_orders.parsing.records import ROW_SKIPPED, Problem
 from quartet_orders.parsing.table import Table
 from quartet_orders.parsing.values.order_numbers import order_key
 from quartet_orders.parsing.values.spelling import bare_word
@@ -151,7 +151,7 @@ class _RowReader:
         else:
             yield line, cells + [""] * (self._width - len(cells))
             return
-        self._table.problems.append(self._problem(f"row skipped: {cause}.", line, cells))
+        self._table.problems.append(self._problem(f"{ROW_SKIPPED}: {cause}.", line, cells))
 
     def _fits(self, cells: list[str]) -> bool:
         if len(cells) < self._needed_width or any(map(str.strip, cells[self._width :])):
