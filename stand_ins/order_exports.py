@@ -84,6 +84,8 @@ def save_old_workbook(path, hidden=(), **sheets):
 
 def _cell(value, ref=None):
     place = f' r="{ref}"' if ref else ""
+    if value is None:
+        return f'<c{place} s="1"/>'
     if isinstance(value, datetime):
         return f'<c{place} s="1"><v>{(value - datetime(1899, 12, 30)) / timedelta(1)}</v></c>'
     if isinstance(value, str):

@@ -97,3 +97,14 @@ def test_an_unread_sheet_of_order_numbers_is_named_in_every_answer(desk, drop_bo
     name = drop_book(Orders=[HEADER[:2], [1, "sent"]], Returns=returns, People=[["Who", "Where"]])
     (note,) = desk.order("1").notes
     assert note.startswith(f"{name} [Returns]: unknown layout")
+
+
+def test_a_far_cell_in_an_old_workbook(desk):
+    desk.drop("order_id,status\n1,packed\n")
+    save_old_workbook(desk.folder / "far.xls", Orders=[HEADER, *[[]] * 65_534, [""] * 255 + ["x"]])
+    assert "far.xls: a sheet reaches row 65,536 and column 256" in desk.notes("1")
+
+
+def test_a_far_cell_that_is_only_formatted_does_no_harm(desk, tmp_path):
+    cells = {"A1": "order_id", "B1": "status", "A2": 1, "B2": "sent", "Z1048576": None}
+    assert desk.serve(save_workbook(tmp_path / "a.xlsx", Orders=cells)).numbers() == ["1"]

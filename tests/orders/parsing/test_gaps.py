@@ -99,3 +99,11 @@ def test_counts_say_how_many_rows_were_skipped(desk):
     desk.drop("order_id,status\n1,sent\n2,sent,by post\n,sent\n")
     for result in (desk.find(), desk.summary()):
         assert "Left out 2 rows that could not be read." in result.notes
+
+
+@pytest.mark.parametrize("column", ["Return status", "cancel_reason", "Paid in currency"])
+def test_an_unread_column_that_may_change_the_answer_is_named(desk, column):
+    desk.drop(f"order_id,status,customer,date,item,total,{column}\n1,sent,Ada,,Mug,5,x\n")
+    note = f'Not read in orders.csv, but may change a status or an amount: "{column}".'
+    assert note in desk.order("1").notes
+    assert desk.find().notes == [note]

@@ -30,14 +30,22 @@ CONTACT_COLUMN = re.compile(
     r"|phone|mobile|\bt[eé]l|\bcell|whatsapp|電話",
     re.I,
 )
+_TELLING_COLUMN = re.compile(
+    r"status|fulfil|refund|return|cancel|currenc|statut|estado|stato|retour|devol|storn|状況", re.I
+)
 _NAMES_SHOWN = 12
 
 
 @functools.lru_cache(maxsize=256)
 def unread_for(origin: Origin, facts: tuple[str, ...] = tuple(FIELDS_FOR)) -> tuple[str, ...]:
-    """The note on those of these facts that may be in columns that were not read."""
+    """Notes on unread columns that may hold one of these facts, or change what was read."""
     missing = [fact for fact in facts if may_be_unread(origin, fact)]
-    return (no_column_for(origin, *missing),) if missing else ()
+    notes = [no_column_for(origin, *missing)] if missing else []
+    telling = [name for name in origin.match.unread if _TELLING_COLUMN.search(name)]
+    if telling and origin.layout.is_plain:
+        names = listed_names(telling, _NAMES_SHOWN)
+        notes.append(f"Not read in {origin.file}, but may change a status or an amount: {names}.")
+    return tuple(notes)
 
 
 def may_be_unread(origin: Origin, fact: str) -> bool:

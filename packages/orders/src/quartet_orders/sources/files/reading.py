@@ -46,9 +46,9 @@ def read_file(path: Path, name: str, saved: float, layouts: Sequence[Layout]) ->
     if not exports:
         raise _closest(*refusals.values()) if refusals else OrderError("it is empty.")
     unread_sheets: list[Problem] = []
-    for file, refusal in refusals.items():
-        problems = unread_sheets if refusal.has_order_numbers else exports[0].problems
-        problems.append(Problem(file, str(refusal), advice=refusal.advice))
+    for file, why in refusals.items():
+        problems = unread_sheets if why.has_order_numbers else exports[0].problems
+        problems.append(Problem(file, str(why), advice=why.advice))
     return Contents(exports, unread_sheets=unread_sheets)
 
 

@@ -1,7 +1,7 @@
 """An XLSX, XLS or ODS workbook as sheets of rows.
 
 The reader holds a sheet as a full rectangle, at 32 bytes a cell. One stray cell at Z1048576 would
-cost 900 MB. So the rectangle is measured first, from the XML, and a nearly empty one is refused.
+cost 900 MB. So the rectangle is measured first, and a nearly empty one is refused.
 """
 
 import re
@@ -15,8 +15,11 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from quartet_orders.errors import OrderError
 from quartet_orders.sources.files.sheets import Rows, Sheet, check_size
 
-MAX_SPARSE_CELLS = 3_000_000  # a larger sheet needs a byte of XML for each cell
-_XLSX_CELL = re.compile(rb""" r=["']([A-Za-z]{1,3})(\d{1,9})["']""")
+MAX_SPARSE_CELLS = 3_000_000  # a larger sheet needs a byte in the file for each cell
+# A cell that is only formatted closes itself, as in <c r="Z9" s="1"/>. It takes no memory.
+_XLSX_CELL = re.compile(rb""" r=["']([A-Za-z]{1,3})(\d{1,9})["'][^<>/]*>""")
+# The DIMENSIONS record of an XLS sheet: its first row, last row, first column and last column.
+_XLS_EXTENT = re.compile(rb"\x00\x02\x0e\x00..\0\0(..[\0\1]\0).\0(.[\0\1])\0\0", re.S)
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)([ />][^<>]*)")
 _ODS_REPEAT = re.compile(rb"""-repeated=["'](\d{1,9})""")
 
@@ -26,6 +29,9 @@ def workbook_sheets(path: Path) -> Iterator[Sheet]:
         with path.open("rb") as file:
             if zipfile.is_zipfile(file):
                 _check_archive(zipfile.ZipFile(file))
+            else:
+                file.seek(0)
+                _check_xls(file.read())
             file.seek(0)
             book = CalamineWorkbook.from_filelike(file)
         for about in book.sheets_metadata:
@@ -55,11 +61,22 @@ def _check_archive(archive: zipfile.ZipFile) -> None:
             continue
         with archive.open(entry) as xml:
             rows, columns = _ods_extent(xml) if is_ods else _xlsx_extent(xml)
-        if rows * columns > max(MAX_SPARSE_CELLS, entry.file_size):
-            raise OrderError(
-                f"a sheet reaches row {rows:,} and column {columns:,}, but is nearly empty. "
-                "Delete the stray cell far from the table, or save the sheet as CSV."
-            )
+        _check_extent(rows, columns, entry.file_size)
+
+
+def _check_xls(content: bytes) -> None:
+    for rows, columns in _XLS_EXTENT.findall(content):
+        _check_extent(
+            int.from_bytes(rows, "little"), int.from_bytes(columns, "little"), len(content)
+        )
+
+
+def _check_extent(rows: int, columns: int, size: int) -> None:
+    if rows * columns > max(MAX_SPARSE_CELLS, size):
+        raise OrderError(
+            f"a sheet reaches row {rows:,} and column {columns:,}, but is nearly empty. "
+            "Delete the stray cell far from the table, or save the sheet as CSV."
+        )
 
 
 def _xlsx_extent(xml: IO[bytes]) -> tuple[int, int]:
