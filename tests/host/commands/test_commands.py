@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,8 +14,10 @@ from quartet_host.commands.support.arguments import parse_arguments
 from quartet_host.commands.tour import tour_entries
 from quartet_host.config import own_servers
 from quartet_host.errors import HostError
+from quartet_host.servers.connection import Tool
 from quartet_host.terminal import screen
 from quartet_host.terminal.display import command_line
+from quartet_host.terminal.tool_help import show_tool_help
 from tests.host.lab_server import PNG
 from tests.host.support import lab, python, quartet, write_config
 from tests.support import ROOT, fuzz_count, installed
@@ -220,3 +223,20 @@ def test_a_printed_command_can_be_pasted_into_this_systems_shell():
     show = [sys.executable, "-c", "import json, sys; print(json.dumps(sys.argv[1:]))"]
     pasted = subprocess.run(command_line(show + words), shell=True, capture_output=True)
     assert json.loads(pasted.stdout) == words
+
+
+@pytest.mark.parametrize("option", ["--run", "--url", "--config"])
+def test_an_empty_option_does_not_start_the_users_own_servers(option):
+    run = quartet("list", option, "")
+    assert (run.returncode, run.stdout) == (1, "")
+
+
+def test_a_tools_help_shows_the_fields_of_a_list_of_objects(capsys):
+    reference = {"$ref": "#/$defs/Edit"}
+    edit = {"type": "object", "properties": {"old": {"type": "string"}, "next": reference}}
+    schema = {
+        "properties": {"edits": {"type": "array", "items": reference}},
+        "$defs": {"Edit": edit | {"required": ["old"]}},
+    }
+    show_tool_help(Tool(SimpleNamespace(name="s"), {"name": "edit", "inputSchema": schema}))
+    assert "  edits (list of object)\n      old (string; required)\n" in capsys.readouterr().out

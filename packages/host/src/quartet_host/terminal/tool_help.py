@@ -9,6 +9,7 @@ from quartet_host.terminal.screen import as_json, one_line, say
 from quartet_mcp.wire.jsonrpc import Json
 
 _WIDTH = 96
+_MAX_DEPTH = 3  # a schema may refer to itself
 _RULES = {
     "enum": "one of",
     "minimum": "at least",
@@ -26,22 +27,34 @@ def show_tool_help(tool: Tool) -> None:
     if description := tool.definition.get("description"):
         say("\n" + textwrap.indent(inspect.cleandoc(description), "  "))
     say()
-    for name, field in fields.items():
-        forms = forms_of(field, tool.schema)
-        facts = [_type_in_words(forms, tool.schema), *_rules(forms)]
-        if name in required:
+    _show_fields(tool.schema, tool.schema, depth=1)
+
+
+def _show_fields(holder: Json, root: Json, depth: int) -> None:
+    """The properties of an object, and under each, those of the objects that it holds."""
+    margin = "    " * depth
+    for name, field in (holder.get("properties") or {}).items():
+        forms = forms_of(field, root)
+        facts = [_type_in_words(forms, root), *_rules(forms)]
+        if name in (holder.get("required") or ()):
             facts.append("required")
-        say(f"  {one_line(name)} ({one_line('; '.join(facts))})", "cyan")
-        if description := next(
-            (form["description"] for form in forms if "description" in form), ""
-        ):
-            say(textwrap.indent(textwrap.fill(one_line(description), _WIDTH - 6), " " * 6))
+        say(f"{margin[2:]}{one_line(name)} ({one_line('; '.join(facts))})", "cyan")
+        descriptions = [form["description"] for form in forms if "description" in form]
+        if descriptions:
+            lines = textwrap.fill(one_line(descriptions[0]), _WIDTH - len(margin) - 2)
+            say(textwrap.indent(lines, margin + "  "))
+        if depth < _MAX_DEPTH:
+            for form in forms + _items_of(forms, root):
+                _show_fields(form, root, depth + 1)
+
+
+def _items_of(forms: list[Json], root: Json) -> list[Json]:
+    return [item for form in forms for item in forms_of(form.get("items"), root)]
 
 
 def _type_in_words(forms: list[Json], root: Json) -> str:
     words = " or ".join(name for name in types_of(forms) if name != "null") or "any value"
-    items = [item for form in forms for item in forms_of(form.get("items"), root)]
-    if item_types := types_of(items):
+    if item_types := types_of(_items_of(forms, root)):
         return words.replace("array", f"list of {' or '.join(item_types)}")
     return words
 

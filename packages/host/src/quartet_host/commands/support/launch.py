@@ -83,11 +83,14 @@ def _chosen_entries(args: argparse.Namespace) -> list[Entry]:
 
 
 def _all_entries(args: argparse.Namespace) -> list[Entry]:
-    if args.run:
+    # An empty value, as from a variable that is not set, must not start the user's own servers.
+    if args.run is not None:
         return [direct.command_entry(args.run)]
-    if args.url:
+    if args.url is not None:
         return [direct.url_entry(args.url)]
-    return _configured(args.config) if args.config else own_servers.default_entries()
+    if args.config is not None:
+        return _configured(args.config)
+    return own_servers.default_entries()
 
 
 def _configured(file_or_host: str) -> list[Entry]:
