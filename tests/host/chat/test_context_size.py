@@ -72,7 +72,7 @@ async def test_the_model_gets_the_cut_result_with_its_question(capsys):
     assert "To fit --context" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(("tokens", "is_said"), [(2500, False), (500, True)])
+@pytest.mark.parametrize(("tokens", "is_said"), [(2500, False), (500, True), (2048, True)])
 async def test_a_service_that_drops_messages_in_silence_is_noticed(tokens, is_said, capsys):
     usage = {"choices": [], "usage": {"prompt_tokens": tokens}}
     endpoint = Completions(lambda self: (200, [*self.reply("What?"), usage]))

@@ -54,8 +54,9 @@ async def _request(model: Model, conversation: Conversation, seconds: float) -> 
         display.finish(is_answer=not reply.calls)
     if reply.tokens_read and context_size.was_read_in_part(conversation, reply.tokens_read):
         note(
-            f"The service read only {reply.tokens_read:,} tokens, so it has dropped messages or "
-            "tools. Give the model a larger context, and state its size with --context.",
+            f"The service read only {reply.tokens_read:,} tokens, so it seems to have dropped "
+            "messages or tools. Give the model a larger context, and state its size with "
+            "--context.",
             "red",
         )
     return reply

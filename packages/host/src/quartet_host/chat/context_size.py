@@ -23,6 +23,7 @@ _MOST_TOKENS_FOR_REPLY = 8192
 _TOKENS_FOR_IMAGE = 1500
 _TOKENS_AROUND_MESSAGE = 20
 _MOST_CHARACTERS_IN_TOKEN = 7  # on average; English prose has four or five
+_USUAL_CONTEXT_SIZES = (2048, 4096, 8192, 16384, 32768)
 _TOKEN = re.compile(
     r"""
     [A-Z]?[a-z]{1,6}          # a few letters
@@ -64,7 +65,9 @@ def fit(conversation: Conversation, context: int) -> list[str]:
 
 
 def was_read_in_part(conversation: Conversation, tokens_read: int) -> bool:
-    """Whether a service has counted too few tokens for all that it was sent."""
+    """Whether a service has counted too few tokens, or exactly as many as a context holds."""
+    if tokens_read in _USUAL_CONTEXT_SIZES:
+        return True
     texts = [_preamble(conversation), *(call.text_for_model for call in conversation.calls)]
     texts += [exchange.question for exchange in conversation.exchanges]
     characters = sum(len(word) + 1 for text in texts for word in text.split())
