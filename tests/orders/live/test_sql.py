@@ -148,6 +148,11 @@ async def test_a_missing_table_lists_the_others(db, sql):
     assert numbers(await sql.look_up("1")) == ["1"]
 
 
+async def test_a_table_is_found_in_any_case(db, sql):
+    db.create(SHOP, *ROWS, name='"Orders"')
+    assert numbers(await sql.look_up("1")) == ["1"]
+
+
 async def test_a_renamed_column_is_found_again(db, sql):
     db.create(SHOP, *ROWS)
     await sql.look_up("1")

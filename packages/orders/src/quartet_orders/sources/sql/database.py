@@ -171,20 +171,22 @@ def _sqlite_engine(path: Path) -> sa.Engine:
 
 
 def _describe(inspector: sa.Inspector, table: str) -> Description:
-    before_dot, _, name = table.rpartition(".")
+    before_dot, _, typed = table.rpartition(".")
     schema = before_dot or None
+    names = sorted([*inspector.get_view_names(schema), *inspector.get_table_names(schema)])
+    in_other_case = (each for each in names if each.lower() == typed.lower())
+    name = typed if typed in names else next(in_other_case, typed)
     try:
         types = {column["name"]: column["type"] for column in inspector.get_columns(name, schema)}
+        keys = [
+            inspector.get_pk_constraint(name, schema)["constrained_columns"],
+            *(each["column_names"] for each in inspector.get_unique_constraints(name, schema)),
+        ]
     except NoSuchTableError:
-        names = sorted([*inspector.get_view_names(schema), *inspector.get_table_names(schema)])
         raise SourceError(
-            f'The database has no table or view "{name}". '
+            f'The database has no table or view "{table}". '
             f"Name one with --table. It has: {', '.join(names[:40]) or 'none'}."
         ) from None
-    keys = [
-        inspector.get_pk_constraint(name, schema)["constrained_columns"],
-        *(each["column_names"] for each in inspector.get_unique_constraints(name, schema)),
-    ]
     unique = {key[0] for key in keys if len(key) == 1}
     return Description(name, schema, types, unique, inspector.dialect.name == "sqlite")
 
