@@ -61,6 +61,12 @@ async def test_an_order_is_found_by_each_of_its_numbers(shopify, shopify_source,
     assert (await the_order(shopify_source, typed)).order_id == "#1001"
 
 
+async def test_a_tracking_number_is_found_on_a_later_page(shopify, shopify_source):
+    shopify.orders, shopify.page_limit = hourly_orders(30), 10
+    shopify.orders[0]["fulfillments"] = [fulfillment("IN_TRANSIT", "1Z999AA10123")]
+    assert (await the_order(shopify_source, "1z 999 aa1 0123")).order_id == "#1001"
+
+
 async def test_an_ignored_filter_gives_no_wrong_order(shopify, shopify_source):
     shopify.orders, shopify.ignored_filters = hourly_orders(30), ("name", "processed_at")
     assert (await the_order(shopify_source, "1002")).order_id == "#1002"

@@ -15,8 +15,8 @@ from quartet_orders.sources.shop_api.source import (
     ApiSource,
     Page,
     Pages,
+    Scan,
     could_be_tracking,
-    first_page,
     has_parcel,
     scan,
 )
@@ -52,8 +52,12 @@ class ShopifySource(ApiSource):
         if not found and not candidates.complete:
             hints.append("Shopify's search gave too many other orders to check them all.")
         if not found and could_be_tracking(number):
-            newest = await first_page(self.pages(Query()))
-            found = [order for order in newest.orders if has_parcel(order, number)]
+
+            def carrying(read: Scan) -> list[Order]:
+                return [order for order in read.orders if has_parcel(order, number)]
+
+            newest = await scan(self.pages(Query()), lambda read: bool(carrying(read)))
+            found = carrying(newest)
             if not newest.complete:
                 hints.append(f"Shopify's tracking numbers were checked in {newest.extent}.")
         if not self._sees_all_orders:
