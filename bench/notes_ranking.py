@@ -15,7 +15,8 @@ from pathlib import Path
 import msgspec
 
 from bench.driver import Json, StdioDriver, installed, print_table
-from quartet_notes import limits, names
+from quartet_notes import limits
+from quartet_notes.model import names
 
 DEPTH = 10
 

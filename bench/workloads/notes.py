@@ -12,11 +12,11 @@ from pathlib import Path
 
 from bench.driver import installed
 from bench.workloads import Operation, Workload, prompt, resource, tool
-from quartet_notes import store
-from quartet_notes.names import ATTACHMENT_URI, note_uri
-from quartet_notes.note import Attachment, Note
-from quartet_notes.notebook import Notebook
-from quartet_notes.words import STOP_WORDS
+from quartet_notes.language.words import STOP_WORDS
+from quartet_notes.model.names import attachment_uri, note_uri
+from quartet_notes.model.note import Attachment, Note
+from quartet_notes.storage import schema, writer
+from quartet_notes.storage.database import Database
 
 # Words follow Zipf's law, as in real prose: the stop words lead, then 30,000 made-up ones.
 _SYLLABLES = [first + second for first in "bdfgklmnprtvz" for second in "aiou"]
@@ -50,11 +50,12 @@ async def fill(db: Path, count: int) -> None:
     """Make the notebook, with one picture in its first note."""
     digest = hashlib.sha256(PICTURE).hexdigest()
     picture = Attachment("photo.png", digest, "image/png", len(PICTURE), "photo.png")
-    async with contextlib.aclosing(Notebook(db)) as book, book.database.writing() as sql:
+    notes = [Note(title(number), text(number), [f"tag{number % 20}"]) for number in range(count)]
+    database = Database(db, schema.NOTEBOOK_ID)
+    async with database.writing() as sql:
         await sql("INSERT INTO media VALUES (?, ?, ?)", digest, picture.mime_type, PICTURE)
-        await store.create(sql, Note("Photo", "![[photo.png]]", attachments=[picture]))
-        for number in range(count):
-            await store.create(sql, Note(title(number), text(number), [f"tag{number % 20}"]))
+        await writer.create(sql, [Note("Photo", "![[photo.png]]", attachments=[picture]), *notes])
+    await database.close()
 
 
 @contextlib.contextmanager
@@ -80,7 +81,7 @@ def workload(scale: int) -> Iterator[Workload]:
         db = Path(folder, "notes.db")
         with ThreadPoolExecutor() as thread:  # the caller may be running an event loop already
             thread.submit(asyncio.run, fill(db, count)).result()
-        photo = ATTACHMENT_URI + hashlib.sha256(PICTURE).hexdigest()
+        photo = attachment_uri(hashlib.sha256(PICTURE).hexdigest())
         yield Workload(
             command=[installed("quartet-notes"), "--db", str(db)],
             size=f"{count:,} notes of 1 KB",

@@ -1,14 +1,19 @@
 """Search, lists and their pages."""
 
-import base64
 import random
 import sqlite3
 
 import pytest
 
-from quartet_notes import cursors, limits, schema, snippets, words
-from quartet_notes.errors import NoteError
-from tests.notes.support import call, refusal, titles
+from quartet_notes import limits
+from quartet_notes.language import snippets, words
+from quartet_notes.storage import schema
+from tests.notes.support import (
+    call,
+    refusal,
+    text_of,
+    titles,
+)
 from tests.support import fuzz_count
 
 NOTES = {
@@ -39,7 +44,7 @@ async def search(book):
         await book.save(title, content)
 
     async def search(question):
-        return [note.title for note in (await book.finder.search(question, limit=20)).notes]
+        return [note.title for note in (await book.search(question, limit=20)).notes]
 
     return search
 
@@ -155,6 +160,8 @@ async def test_pages_hold_every_note_once(client, tool, arguments):
     seen = [title for page in pages for title in titles(page)]
     assert seen == (names if "order" in arguments else names[::-1])
     assert "not from this list" in await refusal(client, tool, cursor="nonsense", **arguments)
+    other = arguments | {"tag": "other", "cursor": pages[0]["next_cursor"]}
+    assert "not from this list" in await refusal(client, tool, **other)
 
 
 async def test_deleting_between_pages_skips_nothing(client):
@@ -174,14 +181,14 @@ async def test_query_limit(client):
 
 @pytest.mark.parametrize(("place", "found"), [(200, ["Pet"]), (201, [])])
 async def test_only_the_first_200_terms_count(client, place, found):
-    await call(client, "save_note", title="Pet", content="otter")
+    await call(client, "save_note", title="Pet", content="the otter")
     query = " ".join([*(f"word{number}" for number in range(1, place)), "otter"])
     assert titles(await call(client, "search_notes", query=query)) == found
 
 
 def test_fuzz_no_question_is_a_syntax_error_and_a_text_finds_itself():
     index = sqlite3.connect(":memory:")
-    index.execute(next(statement for statement in schema.STATEMENTS if "fts5" in statement))
+    index.execute(next(statement for statement in schema.INDEX if "fts5" in statement))
     pieces = [*"\"'’*^:(){}+-#., \n\\éß東京の한ก\u0301\u0e49🎉½", "AND", "NEAR", "c", "n't", "runs"]
     rng = random.Random(2)
     for _ in range(fuzz_count(2000)):
@@ -191,32 +198,16 @@ def test_fuzz_no_question_is_a_syntax_error_and_a_text_finds_itself():
         for expression in (query.exact, query.loose):
             assert index.execute("SELECT 1 FROM search(?)", [expression]).fetchall(), text
         index.execute("SELECT 1 FROM search(?)", [query.neighbours]).fetchall()
-        assert len(snippets.excerpt(text, snippets.beginnings(query.words))) <= len(text) + 1
+        assert len(snippets.excerpt(text, snippets.beginnings(query))) <= len(text) + 1
         index.rollback()
     index.close()
-
-
-def test_fuzz_a_cursor_is_refused_or_fits_sqlite():
-    pieces = [b"[", b"]", b",", b"1", b"-", b'"', b"9" * 19, b"\xff", b"1.5", b"[1,", b"2]"]
-    rng = random.Random(3)
-    accepted = 0
-    for _ in range(fuzz_count(5000)):
-        raw = b"".join(rng.choices(pieces, k=rng.randrange(5)))
-        cursor = base64.urlsafe_b64encode(raw).decode() + rng.choice(["", "", "é", "A"])
-        try:
-            place = cursors.decode(cursor, tuple[cursors.Integer, cursors.Integer])
-        except NoteError:
-            continue
-        accepted += 1
-        assert all(abs(number) < 2**63 for number in place)
-    assert accepted
 
 
 async def test_a_short_prefix_matches_with_or_without_its_hyphen(book):
     await book.save("Router", "Nothing of interest here. " * 20 + "The Wi-Fi key is on the back.")
     await book.save("Contacts", "\nHer email is new.")
-    [router] = (await book.finder.search("wifi", limit=5)).notes
-    [contacts] = (await book.finder.search("e-mail", limit=5)).notes
+    [router] = (await book.search("wifi", limit=5)).notes
+    [contacts] = (await book.search("e-mail", limit=5)).notes
     assert router.snippet == "…The Wi-Fi key is on the back."
     assert contacts.snippet == "Her email is new."
 
@@ -233,3 +224,33 @@ async def test_what_the_question_stresses_breaks_a_tie(book, search, question, m
     await book.save("Older", meant)
     await book.save("Newer", other)
     assert await search(question) == ["Older", "Newer"]
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("Купить новую лопату", "лопата"),
+        ("Wir haben die Häuser gesehen und das ist nicht alles.", "Haus"),
+        ("Nous avons acheté des chevaux pour la ferme", "cheval"),
+        ("Compramos las canciones para el niño", "canción"),
+        ("Kupiłem nową łopatę", "łopata"),
+        ("أرض للبيع", "ارض"),
+        ("خرید کتاب", "كتاب"),
+        ("موعد الاجتمـــاع", "الاجتماع"),
+        ("Купити мʼясо", "м'ясо"),
+        ("Ring Søren", "soren"),
+    ],
+)
+async def test_other_forms_and_spellings_match(book, text, question):
+    await book.save("One", text)
+    await book.save("Two", "Nothing that is of any interest")
+    page = await book.search(question, limit=5)
+    assert ([note.title for note in page.notes], page.remark) == (["One"], None)
+
+
+async def test_a_typo_is_corrected_and_the_reply_says_so(client):
+    await call(client, "save_note", title="Taxes", content="Keep the receipt for that boiler.")
+    result = await client.call_tool("search_notes", {"query": "reciept"})
+    assert titles(result["structuredContent"]) == ["Taxes"]
+    assert 'searched for "receipt"' in text_of(result)
+    assert await call(client, "search_notes", query="zeppelin") == {"notes": []}

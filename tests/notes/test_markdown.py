@@ -4,8 +4,10 @@ import random
 
 import pytest
 
-from quartet_notes import embeds, markdown, names
-from quartet_notes.markdown import Document
+from quartet_notes.markdown import document as markdown
+from quartet_notes.markdown.document import Document
+from quartet_notes.markdown.meaning import meaning_of
+from quartet_notes.model import names
 from tests.support import fuzz_count
 
 
@@ -108,9 +110,9 @@ def test_other_entries_stay_as_written_and_rejoin_the_front_matter():
 def test_inline_tags():
     text = (
         "# Heading\n#todo, #work/acme. #日本語。 #1984 #ff8800 C# a#b http://x/#y [[N#part]]\n"
-        "`a #code` and\n```c\n#include <x>\n```\n#last"
+        "`a #code` and\n```c\n#include <x>\n```\n#last [the #rules](x.md)\n\n    #indented"
     )
-    assert embeds.inline_tags(text) == ["todo", "work/acme", "日本語", "last"]
+    assert meaning_of(text).hashtags == ["todo", "work/acme", "日本語", "last"]
 
 
 @pytest.mark.parametrize(
@@ -128,8 +130,8 @@ def test_inline_tags():
     ],
 )
 def test_ways_to_embed(embed):
-    others = "![[A note]] ![](https://example.com/a.png) `![[code.png]]` ![[paper.pdf]]\n"
-    assert embeds.embedded_names(others + embed) == ["my pic (1).png"]
+    others = "[[a.png]] ![](https://example.com/a.png) `![[code.png]]`\n"
+    assert meaning_of(others + embed).embedded_names() == ["my pic (1).png"]
 
 
 def test_fuzz_any_text_parses_and_any_note_reads_back_exactly():
@@ -147,7 +149,7 @@ def test_fuzz_any_text_parses_and_any_note_reads_back_exactly():
         text = (
             start + "".join(rng.choices(pieces, k=rng.randrange(12))) + rng.choice(["", "\n---\n"])
         )
-        assert embeds.embedded_names(markdown.parse(text).content) in ([], ["a.png"])
+        assert meaning_of(markdown.parse(text).content).embedded_names() in ([], ["a.png"])
         name = names.clean_title("x" + "".join(rng.choices(" #:-[]'\"é🙂", k=rng.randrange(5))))
         document = Document(name, rng.choice([[], [name]]), text, rng.choice([{}, {name: name}]))
         assert read(markdown.render(document)) == document

@@ -5,7 +5,12 @@ import io
 import pytest
 from PIL import Image
 
-from tests.notes.support import PNG, import_folder, write_files
+from tests.notes.support import (
+    PNG,
+    import_folder,
+    text_of,
+    write_files,
+)
 
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\n"
 LINK, UNKNOWN = "resource_link", "application/octet-stream"
@@ -61,4 +66,4 @@ async def test_png_side_limit(read_with, size, sent_as):
 async def test_ten_attachments_come_inline_and_a_hundred_are_listed(read_with, count, links):
     result = await read_with({f"{number}.png": PNG for number in range(count)})
     assert [item["type"] for item in result["content"][1:]] == ["image"] * 10 + [LINK] * links
-    assert len(result["structuredContent"]["attachments"]) == 10 + links
+    assert text_of(result).count("Attachment:") == 10 + links

@@ -11,14 +11,18 @@ import pytest
 from quartet_mcp import ProtocolError
 from quartet_mcp.client import Client
 from quartet_mcp.kit.limits import MAX_RESULT_BYTES
-from quartet_notes import limits, replies
-from quartet_notes.note import now
+from quartet_notes import limits
+from quartet_notes.model.note import Note, now
+from quartet_notes.replies import summary
+from quartet_notes.storage import writer
+from quartet_notes.storage.feed import Feed
 from tests.notes.support import (
     PNG,
     call,
     connect,
     import_folder,
     launch,
+    news,
     refusal,
     text_of,
     write_files,
@@ -30,8 +34,8 @@ PROMPT = {"type": "ref/prompt", "name": "summarize_notes"}
 
 async def test_the_tool_list_is_small(client):
     tools = await client.list_tools()
-    assert len(tools) == 8
-    assert len(msgspec.json.encode({"tools": tools})) < 7900  # 8 KB with the envelope
+    assert len(tools) == 9
+    assert len(msgspec.json.encode({"tools": tools})) < 9000
 
 
 def test_starting_loads_nothing_heavy():
@@ -58,6 +62,7 @@ async def test_attachments_come_inline_while_they_fit_and_as_links_after(book, c
     files = {"Trip.md": " ".join(f"![[{name}]]" for name in media), **media}
     await import_folder(book, write_files(tmp_path / "vault", files))
     result = await client.call_tool("read_note", {"title": "Trip"})
+    assert "structuredContent" not in result  # or some hosts would not show the image
     _, image, audio, too_large, drawing = result["content"]
     assert (image["type"], base64.b64decode(image["data"])) == ("image", PNG)
     assert (audio["type"], audio["mimeType"]) == ("audio", "audio/mpeg")
@@ -67,9 +72,9 @@ async def test_attachments_come_inline_while_they_fit_and_as_links_after(book, c
     assert (body["mimeType"], base64.b64decode(body["blob"])) == ("image/jpeg", media["c.jpg"])
 
     await call(client, "save_note", title="Trip", content="![[a.png]]", overwrite=True)
-    assert len((await call(client, "read_note", title="Trip"))["attachments"]) == 1
+    assert (await call(client, "read_note", title="Trip")).count("Attachment:") == 1
     await call(client, "restore_note", title="Trip")
-    assert len((await call(client, "read_note", title="Trip"))["attachments"]) == 4
+    assert (await call(client, "read_note", title="Trip")).count("Attachment:") == 4
 
 
 async def test_attachment_resource_limit(book, client, tmp_path):
@@ -86,8 +91,7 @@ async def test_attachment_resource_limit(book, client, tmp_path):
 @pytest.mark.parametrize("title", ["a/b?c#d 100%25", "日本語", "..", "{title}"])
 async def test_a_listed_link_leads_to_its_note(client, title):
     await call(client, "save_note", title=title, content="text")
-    _, link = (await client.call_tool("list_notes", {}))["content"]
-    assert [each["uri"] for each in await client.list_resources()] == [link["uri"]]
+    [link] = await client.list_resources()
     assert (await client.read_resource(link["uri"]))["contents"][0]["text"] == "text"
 
 
@@ -98,8 +102,8 @@ async def test_a_missing_resource(client, uri):
 
 
 async def test_resources_are_listed_over_several_pages(book, client):
-    for number in range(205):
-        await book.save(f"n{number:03}", "")
+    async with book.database.writing() as sql:
+        await writer.create(sql, [Note(f"n{number:03}", "") for number in range(205)])
     assert [r["name"] for r in await client.list_resources()] == [f"n{n:03}" for n in range(205)]
 
 
@@ -126,7 +130,7 @@ async def test_the_prompt_embeds_the_chosen_notes(book, client):
     for choice in ({"title": "pets"}, {"topic": "otters"}, {"tag": "home"}):
         assert (await embedded(**choice))[0] == ["# Pets\n\notter"]
     notes, task = await embedded()
-    assert len(notes) == 2 and len("".join(notes)) < replies.SUMMARY_CHARACTERS + 100
+    assert len(notes) == 2 and len("".join(notes)) < summary.SUMMARY_CHARACTERS + 100
     assert '"Novel" is cut' in task
 
 
@@ -154,26 +158,25 @@ async def test_subscribers_hear_of_changes_from_another_process(db, version):
 
     uri = "notes://note/my%20plan"
     async with (
-        Client(launch(db)) as writer,
+        Client(launch(db)) as other,
         connect(db, version=version, on_notification=on_notification) as listener,
     ):
         await listener.subscribe(uris=[uri, "notes://note/Quiet"], lists=["resources"])
-        await call(writer, "save_note", title="My Plan", content="one")
+        await call(other, "save_note", title="My Plan", content="one")
         await hear(uri, "list")
         await call(listener, "edit_note", title="My Plan", append="two")
         await hear(uri)
-        await call(writer, "edit_note", title="My Plan", new_title="Renamed")
+        await call(other, "edit_note", title="My Plan", new_title="Renamed")
         await hear(uri, "list")
     assert heard.empty()
 
 
 async def test_a_reader_who_fell_behind_the_feed_is_told_of_everything(book):
     watched = {"notes://note/Early"}
-    feed = book.changes_since(now())
-    assert await feed.news(watched) == ([], False)
+    feed = Feed(now())
+    assert await news(book, feed, watched) == ([], False)
     await book.save("Early", "")
-    await book.save("Busy", "")
-    for number in range(1100):
-        await book.save("Busy", str(number), overwrite=True)
-    assert await feed.news(watched) == (["notes://note/Early"], True)
-    assert await feed.news(watched) == ([], False)
+    async with book.database.writing() as sql:
+        await writer.create(sql, [Note(f"n{number}", "") for number in range(1100)])
+    assert await news(book, feed, watched) == (["notes://note/Early"], True)
+    assert await news(book, feed, watched) == ([], False)

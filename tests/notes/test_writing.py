@@ -7,7 +7,16 @@ import pytest
 
 from quartet_mcp.client import Client
 from quartet_notes import limits
-from tests.notes.support import call, launch, refusal, text_of, titles
+from quartet_notes.requests import Edit
+from quartet_notes.storage import deltas
+from tests.notes.support import (
+    assert_sound,
+    call,
+    launch,
+    refusal,
+    text_of,
+    titles,
+)
 from tests.support import fuzz_count
 
 
@@ -41,12 +50,12 @@ async def test_other_text_needs_overwrite_and_the_same_save_succeeds(client):
     assert await content(client, "Plan", revision=1) == "one"
 
 
-async def test_only_overwriting_takes_a_tag_away(client):
-    await call(client, "save_note", title="Plan", content="x", tags=["Work", "work", " "])
-    await call(client, "save_note", title="Plan", content="x", tags=["home"])
-    assert (await call(client, "read_note", title="Plan"))["tags"] == ["Work", "home"]
-    await call(client, "save_note", title="Plan", content="x", tags=["home"], overwrite=True)
-    assert (await call(client, "read_note", title="Plan"))["tags"] == ["home"]
+async def test_only_overwriting_takes_a_tag_away(either):
+    await call(either, "save_note", title="Plan", content="x", tags=["Work", "work", " "])
+    await call(either, "save_note", title="Plan", content="x", tags=["home"])
+    assert (await call(either, "read_note", title="Plan"))["tags"] == ["Work", "home"]
+    await call(either, "save_note", title="Plan", content="x", tags=["home"], overwrite=True)
+    assert (await call(either, "read_note", title="Plan"))["tags"] == ["home"]
 
 
 @pytest.mark.parametrize(
@@ -60,16 +69,16 @@ async def test_only_overwriting_takes_a_tag_away(client):
         ("Ideas ❤\ufe0f", "\u200bIdeas ❤"),
     ],
 )
-async def test_titles_match_in_any_case_and_form(client, saved, asked):
-    await call(client, "save_note", title=saved, content="found")
-    assert await content(client, asked) == "found"
+async def test_titles_match_in_any_case_and_form(either, saved, asked):
+    await call(either, "save_note", title=saved, content="found")
+    assert await content(either, asked) == "found"
 
 
-async def test_titles_that_differ_in_symbols_or_accents_are_different_notes(client):
+async def test_titles_that_differ_in_symbols_or_accents_are_different_notes(either):
     names = ["C++ tips", "C# tips", "résumé", "resume", "100%", "100_", "'; DROP TABLE notes"]
     for name in names:
-        await call(client, "save_note", title=name, content=name)
-    assert [await content(client, name) for name in names] == names
+        await call(either, "save_note", title=name, content=name)
+    assert [await content(either, name) for name in names] == names
 
 
 async def test_one_edit_makes_all_its_changes_as_one_revision(client):
@@ -98,33 +107,33 @@ async def test_one_edit_makes_all_its_changes_as_one_revision(client):
         ({"new_title": "\x1b[2J"}, "U+001B"),
     ],
 )
-async def test_a_refused_edit_changes_nothing(client, edit, cause):
-    await call(client, "save_note", title="Fruit", content="banana")
-    await call(client, "save_note", title="Other", content="")
-    assert cause in await refusal(client, "edit_note", title="Fruit", **edit)
-    note = await call(client, "read_note", title="Fruit")
+async def test_a_refused_edit_changes_nothing(either, edit, cause):
+    await call(either, "save_note", title="Fruit", content="banana")
+    await call(either, "save_note", title="Other", content="")
+    assert cause in await refusal(either, "edit_note", title="Fruit", **edit)
+    note = await call(either, "read_note", title="Fruit")
     assert (note["content"], note["revision"]) == ("banana", 1)
 
 
 @pytest.mark.parametrize("tool", ["read_note", "edit_note", "delete_note", "restore_note"])
-async def test_a_mistyped_title_gets_close_matches(client, tool):
-    await call(client, "save_note", title="Groceries", content="milk")
+async def test_a_mistyped_title_gets_close_matches(either, tool):
+    await call(either, "save_note", title="Groceries", content="milk")
     extra = {"append": "eggs"} if tool == "edit_note" else {}
-    assert 'Close matches: "Groceries"' in await refusal(client, tool, title="grocerys", **extra)
-    assert titles(await call(client, "list_notes")) == ["Groceries"]
-    assert await content(client, "Groceries") == "milk"
+    assert 'Close matches: "Groceries"' in await refusal(either, tool, title="grocerys", **extra)
+    assert titles(await call(either, "list_notes")) == ["Groceries"]
+    assert await content(either, "Groceries") == "milk"
 
 
-async def test_a_former_title_or_a_link_leads_to_the_note(client):
-    await call(client, "save_note", title="Shopping", content="milk")
-    await call(client, "edit_note", title="Shopping", new_title="To buy")
-    assert 'renamed to "To buy"' in await refusal(client, "restore_note", title="shopping")
-    assert '"To buy"' in await refusal(client, "read_note", title="notes://note/To%20buy")
+async def test_a_former_title_or_a_link_leads_to_the_note(either):
+    await call(either, "save_note", title="Shopping", content="milk")
+    await call(either, "edit_note", title="Shopping", new_title="To buy")
+    assert 'renamed to "To buy"' in await refusal(either, "restore_note", title="shopping")
+    assert '"To buy"' in await refusal(either, "read_note", title="notes://note/To%20buy")
 
 
-async def test_tags_typed_with_commas_are_several(client):
-    await call(client, "save_note", title="Shopping", content="milk", tags=["home, #food"])
-    assert (await call(client, "read_note", title="Shopping"))["tags"] == ["home", "food"]
+async def test_tags_typed_with_commas_are_several(either):
+    await call(either, "save_note", title="Shopping", content="milk", tags=["home, #food"])
+    assert (await call(either, "read_note", title="Shopping"))["tags"] == ["home", "food"]
 
 
 async def test_close_matches_reach_old_notes(book, client):
@@ -134,11 +143,11 @@ async def test_close_matches_reach_old_notes(book, client):
     assert "The quarterly budget review" in await refusal(client, "read_note", title="Budget")
 
 
-async def test_concurrent_appends_all_land_in_order(client):
-    await call(client, "save_note", title="Log", content="")
+async def test_concurrent_appends_all_land_in_order(either):
+    await call(either, "save_note", title="Log", content="")
     lines = [str(n) for n in range(100)]
-    await asyncio.gather(*(call(client, "edit_note", title="Log", append=n) for n in lines))
-    assert (await content(client, "Log")).split("\n") == lines
+    await asyncio.gather(*(call(either, "edit_note", title="Log", append=n) for n in lines))
+    assert (await content(either, "Log")).split("\n") == lines
 
 
 async def test_restore_undoes_a_change_and_can_be_undone(client):
@@ -157,27 +166,27 @@ async def test_restore_undoes_a_change_and_can_be_undone(client):
     assert "no revision" in await refusal(client, "restore_note", title="Plan", revision=2**63 - 1)
 
 
-async def test_a_deleted_note_is_hidden_until_restored(client):
-    await call(client, "save_note", title="Plan", content="walrus", tags=["a"])
+async def test_a_deleted_note_is_hidden_until_restored(either):
+    await call(either, "save_note", title="Plan", content="walrus", tags=["a"])
     for _ in range(2):
-        assert (await call(client, "delete_note", title="Plan"))["outcome"] == "trashed"
-    assert "in the trash" in await refusal(client, "read_note", title="Plan")
-    assert titles(await call(client, "list_notes")) == []
-    assert titles(await call(client, "search_notes", query="walrus")) == []
-    assert titles(await call(client, "list_notes", trash=True)) == ["Plan"]
-    await call(client, "restore_note", title="Plan")
-    assert titles(await call(client, "search_notes", query="walrus", tag="a")) == ["Plan"]
+        assert (await call(either, "delete_note", title="Plan"))["outcome"] == "trashed"
+    assert "in the trash" in await refusal(either, "read_note", title="Plan")
+    assert titles(await call(either, "list_notes")) == []
+    assert titles(await call(either, "search_notes", query="walrus")) == []
+    assert titles(await call(either, "list_notes", trash=True)) == ["Plan"]
+    await call(either, "restore_note", title="Plan")
+    assert titles(await call(either, "search_notes", query="walrus", tag="a")) == ["Plan"]
 
 
-async def test_reusing_a_deleted_title_loses_neither_note(client):
+async def test_reusing_a_deleted_title_loses_neither_note(either):
     for text in ("first", "second"):
-        await call(client, "save_note", title="Plan", content=text)
-        await call(client, "delete_note", title="Plan")
-    await call(client, "restore_note", title="Plan")
-    assert "first rename" in await refusal(client, "restore_note", title="Plan")
-    await call(client, "edit_note", title="Plan", new_title="Newer")
-    await call(client, "restore_note", title="Plan")
-    assert (await content(client, "Plan"), await content(client, "Newer")) == ("first", "second")
+        await call(either, "save_note", title="Plan", content=text)
+        await call(either, "delete_note", title="Plan")
+    await call(either, "restore_note", title="Plan")
+    assert "first rename" in await refusal(either, "restore_note", title="Plan")
+    await call(either, "edit_note", title="Plan", new_title="Newer")
+    await call(either, "restore_note", title="Plan")
+    assert (await content(either, "Plan"), await content(either, "Newer")) == ("first", "second")
 
 
 @pytest.mark.parametrize(
@@ -196,12 +205,39 @@ async def test_limits(client, argument, limit, make):
     assert saved["outcome"] == "created"
 
 
-async def test_history_grows_with_the_changes_and_not_with_the_note(book, db):
-    await book.save("Diary", "word " * 20_000)
-    for day in range(50):
-        await book.edit("Diary", append=f"day {day}")
-    await book.aclose()
-    assert db.stat().st_size < 1_000_000  # fifty copies would take 5 MB
+@pytest.mark.parametrize("space", [" ", "\n"])
+async def test_history_grows_with_the_changes_and_not_with_the_note(book, db, space):
+    body = space.join(map(str, random.Random(0).choices(range(5000), k=40_000)))
+    for day in range(15):
+        await book.save("Diary", f"Day {day}\n{body}\nSigned {day}", overwrite=True)
+    assert (await book.read("Diary", 1)).content == f"Day 0\n{body}\nSigned 0"
+    async with book.database.reading() as sql:
+        [(stored,)] = await sql("SELECT sum(length(middle) + length(copies)) FROM history")
+    assert stored < 15 * 200
+
+
+def test_fuzz_a_delta_gives_the_old_text_back():
+    rng = random.Random(7)
+    copies = 0
+    for _ in range(fuzz_count(1000)):
+        blocks = ["".join(rng.choices("ab\n🙂", k=rng.randrange(150))) for _ in range(5)]
+        old, new = ("".join(rng.choices(blocks, k=rng.randrange(8))) for _ in range(2))
+        delta = deltas.between(old, new)
+        assert deltas.apply(delta, new) == old
+        copies += len(delta.copies)
+    assert copies > 100
+
+
+async def test_every_part_of_a_long_note_is_searched_as_it_is_now(book, db):
+    async def found(word):
+        return [note.title for note in (await book.search(word, 5)).notes]
+
+    await book.save("Long", "otter " + "word " * 30_000 + "walrus")
+    await book.edit("Long", Edit(append="narwhal"))
+    assert await found("otter walrus") == await found("narwhal") == ["Long"]
+    await book.save("Long", "otter", overwrite=True)
+    assert await found("walrus narwhal") == []
+    assert_sound(db)
 
 
 async def test_fuzz_every_revision_reads_back(book):

@@ -1,10 +1,10 @@
-"""The notes server's tools, resources and prompt. The rules behind them are in notebook.py."""
+"""The notes server's tools, resources and prompt. The rules behind them are in service.py."""
 
 import asyncio
 import contextlib
-import functools
 import time
-from typing import TYPE_CHECKING, Annotated, Literal
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -18,18 +18,23 @@ from quartet_mcp import (
     ToolError,
     cli,
 )
-from quartet_notes import __version__, commands, deferred, limits, replies
-from quartet_notes.errors import NoteError, StorageError
+from quartet_notes import __version__, commands, limits
+from quartet_notes.errors import NoteError
 from quartet_notes.guidance import INSTRUCTIONS
-from quartet_notes.names import ATTACHMENT_URI, NOTE_URI
-from quartet_notes.results import NoteText, Page, Receipt
+from quartet_notes.model.names import ATTACHMENT_URI, NOTE_URI, attachment_uri
+from quartet_notes.replies import lists, receipts
+from quartet_notes.requests import Edit, Listing
+from quartet_notes.results import Overview, Page, Receipt
 from quartet_notes.settings import Settings
 
 if TYPE_CHECKING:
-    from quartet_notes.notebook import Notebook
+    from quartet_notes.service import Notebook
 
 NAME = "quartet-notes"
-POLL_SECONDS = 0.2
+START_UP_SECONDS = 0.2  # background work waits this long, so that the first tools/list does not
+
+GetNotebook = Callable[[], "Notebook"]
+GetReadyNotebook = Callable[[Context], Awaitable["Notebook"]]
 
 
 def create_server(settings: Settings) -> Server:
@@ -38,52 +43,66 @@ def create_server(settings: Settings) -> Server:
         version=__version__,
         instructions=INSTRUCTIONS,
         expected_errors=(NoteError,),
-        announces_changes=True,
+        announces_changes=("resources",),
         personal=True,
     )
 
-    @functools.cache
+    @server.service
     def notebook() -> "Notebook":
-        book = deferred.notebook(settings.db)
-        server.on_close(book.aclose)
-        return book
+        from quartet_notes.places import store_for
+        from quartet_notes.service import Notebook
 
-    @server.tool(title="Save a note", idempotent=True, destructive=False, open_world=False)
-    async def save_note(
-        title: str, content: str, tags: list[str] | None = None, overwrite: bool = False
-    ) -> Result[Receipt]:
-        """Save a new note. To change one, use edit_note.
+        return Notebook(store_for(settings))
 
-        Args:
-            title: Unique; case does not matter.
-            content: The text, in Markdown.
-            tags: Such as work, or work/acme.
-            overwrite: Replace the whole text of a note with this title.
-        """
-        return replies.receipt(await notebook().save(title, content, tags, overwrite))
+    async def ready(ctx: Context) -> "Notebook":
+        """A large folder takes a while to read at first, and the caller sees the progress."""
+        await notebook().store.catch_up(ctx.progress)
+        return notebook()
 
+    add_reading_tools(server, ready)
+    add_writing_tools(server, ready)
+    add_the_tool_that_asks(server, ready, settings)
+    add_resources_and_prompt(server, notebook)
+    add_background_work(server, notebook, settings)
+    return server
+
+
+def add_reading_tools(server: Server, ready: GetReadyNotebook) -> None:
     @server.tool(title="Read a note", read_only=True, open_world=False)
     async def read_note(
+        ctx: Context,
         title: str,
+        section: str | None = None,
         start_index: Annotated[int, Meta(ge=0)] = 0,
         max_length: Annotated[int, Meta(ge=1, le=50_000)] = 16_000,
         revision: int | None = None,
         history: bool = False,
-    ) -> Result[NoteText]:
-        """Read a note, with its images and audio. A long note comes in parts.
+    ) -> Result[Any]:  # no output schema: a result with images has no structured form
+        """Read a note, with its links, images and audio. A long note comes in parts.
 
         Args:
-            title: The note's title.
+            title: Its title, file name or alias.
+            section: Only the text under this heading.
             start_index: To read on, the last part's next_start_index.
             max_length: Characters in this part.
             revision: An earlier revision to read.
             history: Also list earlier revisions.
         """
-        return await replies.part(notebook(), title, revision, start_index, max_length, history)
+        from quartet_notes.replies import reading
+
+        book = await ready(ctx)
+        found = await book.read_with_links(title, revision, history)
+        return await reading.part(book, found, section, start_index, max_length)
 
     @server.tool(title="List notes", read_only=True, open_world=False)
     async def list_notes(
+        ctx: Context,
         tag: str | None = None,
+        folder: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        links_to: str | None = None,
+        contains: str | None = None,
         order: Literal["recent", "title"] = "recent",
         trash: bool = False,
         limit: Annotated[int, Meta(ge=1, le=100)] = 20,
@@ -93,18 +112,23 @@ def create_server(settings: Settings) -> Server:
 
         Args:
             tag: Only notes with this tag.
+            folder: Only notes in this folder.
+            since: Last changed on or after this day, YYYY-MM-DD.
+            until: Last changed on or before this day.
+            links_to: Only notes that link to this note.
+            contains: Literal text. "- [ ]" finds open tasks.
             order: Last changed first, or A to Z.
             trash: List deleted notes instead.
             limit: Notes on a page.
             cursor: The last page's next_cursor.
         """
-        page = await notebook().finder.page(
-            limit=limit, tag=tag, order=order, trash=trash, cursor=cursor
-        )
-        return replies.listing(page, linked=not trash)
+        book = await ready(ctx)
+        which = Listing(tag, folder, since, until, links_to, contains, order, trash)
+        return lists.listing(await book.page(which, limit, cursor))
 
     @server.tool(title="Search notes", read_only=True, open_world=False)
     async def search_notes(
+        ctx: Context,
         query: str,
         limit: Annotated[int, Meta(ge=1, le=100)] = 10,
         tag: str | None = None,
@@ -118,15 +142,44 @@ def create_server(settings: Settings) -> Server:
             tag: Only notes with this tag.
             cursor: The last page's next_cursor.
         """
-        page = await notebook().finder.search(query, limit=limit, tag=tag, cursor=cursor)
-        return replies.listing(page, linked=True)
+        book = await ready(ctx)
+        return lists.listing(await book.search(query, limit, tag, cursor))
+
+    @server.tool(title="Overview of the notes", read_only=True, open_world=False)
+    async def notes_overview(ctx: Context) -> Result[Overview]:
+        """The tags and folders in use, with counts."""
+        book = await ready(ctx)
+        return lists.overview(await book.overview())
+
+
+def add_writing_tools(server: Server, ready: GetReadyNotebook) -> None:
+    @server.tool(title="Save a note", idempotent=True, destructive=False, open_world=False)
+    async def save_note(
+        ctx: Context,
+        title: str,
+        content: str,
+        tags: list[str] | None = None,
+        overwrite: bool = False,
+    ) -> Result[Receipt]:
+        """Save a new note. To change one, use edit_note.
+
+        Args:
+            title: Unique. Work/Log saves in a folder.
+            content: The text, in Markdown.
+            tags: Such as work, or work/acme.
+            overwrite: Replace the whole text of a note with this title.
+        """
+        book = await ready(ctx)
+        return receipts.receipt(await book.save(title, content, tags, overwrite))
 
     @server.tool(title="Edit a note", destructive=False, open_world=False)
     async def edit_note(
+        ctx: Context,
         title: str,
         append: str | None = None,
         old_text: str | None = None,
         new_text: str | None = None,
+        section: str | None = None,
         new_title: str | None = None,
         tags: list[str] | None = None,
         expected_revision: int | None = None,
@@ -138,40 +191,40 @@ def create_server(settings: Settings) -> Server:
             append: Text to add at the end, on a new line.
             old_text: An exact passage that occurs once.
             new_text: What replaces old_text; empty removes it.
-            new_title: A new title.
+            section: Append or replace under this heading.
+            new_title: Links to the note follow.
             tags: Replaces all tags.
             expected_revision: Refuse unless the note is still at this revision.
         """
-        done = await notebook().edit(
-            title,
-            append=append,
-            old_text=old_text,
-            new_text=new_text,
-            new_title=new_title,
-            tags=tags,
-            expected_revision=expected_revision,
-        )
-        return replies.receipt(done)
+        book = await ready(ctx)
+        edit = Edit(append, old_text, new_text, section, new_title, tags, expected_revision)
+        return receipts.receipt(await book.edit(title, edit))
 
     @server.tool(title="Delete a note", destructive=True, idempotent=True, open_world=False)
-    async def delete_note(title: str) -> Result[Receipt]:
+    async def delete_note(ctx: Context, title: str) -> Result[Receipt]:
         """Move a note to the trash. restore_note brings it back.
 
         Args:
             title: The note's title.
         """
-        return replies.receipt(await notebook().delete(title))
+        book = await ready(ctx)
+        return receipts.receipt(await book.delete(title))
 
     @server.tool(title="Restore a note", destructive=False, open_world=False)
-    async def restore_note(title: str, revision: int | None = None) -> Result[Receipt]:
+    async def restore_note(
+        ctx: Context, title: str, revision: int | None = None
+    ) -> Result[Receipt]:
         """Bring a note back from the trash, or undo its last change.
 
         Args:
             title: The note's title.
             revision: Go back to this revision instead.
         """
-        return replies.receipt(await notebook().restore(title, revision))
+        book = await ready(ctx)
+        return receipts.receipt(await book.restore(title, revision))
 
+
+def add_the_tool_that_asks(server: Server, ready: GetReadyNotebook, settings: Settings) -> None:
     @server.tool(title="Empty the trash", destructive=True, open_world=False)
     async def empty_trash(ctx: Context, title: str | None = None) -> str:
         """Destroy deleted notes and their history for good. Asks the user first.
@@ -181,7 +234,8 @@ def create_server(settings: Settings) -> Server:
         """
         # This runs twice: up to the question, then from the top with the answer. If the trash
         # changed in between, so did the question, and the user is asked again.
-        trashed = await notebook().trash.contents(title)
+        book = await ready(ctx)
+        trashed = await book.trash.contents(title)
         if not trashed:
             return "That note is not in the trash." if title else "The trash is empty."
         if not ctx.can_ask:
@@ -190,20 +244,22 @@ def create_server(settings: Settings) -> Server:
                 f"run `{commands.empty_trash_line(settings)}` in a terminal."
             )
         named = trashed[: limits.TITLES_PER_QUESTION]
-        if not ctx.confirm(replies.trash_question(named), about=named):
+        if not ctx.confirm(receipts.trash_question(named), about=named):
             return "The user did not agree. Nothing was destroyed."
-        destroyed = await notebook().trash.destroy(named)
-        return replies.trash_emptied(destroyed, left=len(trashed) - len(named))
+        destroyed = await book.trash.destroy(named)
+        return receipts.trash_emptied(destroyed, left=len(trashed) - len(named))
 
+
+def add_resources_and_prompt(server: Server, notebook: GetNotebook) -> None:
     async def titles(typed: str) -> list[str]:
-        return await notebook().finder.complete_title(typed)
+        return await notebook().complete_title(typed)
 
     async def tags(typed: str) -> list[str]:
-        return await notebook().finder.complete_tag(typed)
+        return await notebook().complete_tag(typed)
 
     async def every_note(cursor: str | None) -> tuple[list[ResourceLink], str | None]:
-        page = await notebook().finder.page(limit=200, order="title", cursor=cursor)
-        return replies.links(page), page.next_cursor
+        page = await notebook().page(Listing(order="title"), 200, cursor)
+        return lists.links(page), page.next_cursor
 
     @server.resource(
         NOTE_URI + "{title}",
@@ -221,7 +277,7 @@ def create_server(settings: Settings) -> Server:
     )
     async def attachment(id: str) -> EmbeddedResource:
         """An image or a recording that a note embeds. read_note gives the URI."""
-        return EmbeddedResource.of(ATTACHMENT_URI + id, *await notebook().media(id))
+        return EmbeddedResource.of(attachment_uri(id), *await notebook().store.media(id))
 
     @server.prompt(title="Summarize notes", complete={"title": titles, "tag": tags})
     async def summarize_notes(
@@ -234,26 +290,33 @@ def create_server(settings: Settings) -> Server:
             topic: What the notes should be about.
             tag: Only notes with this tag.
         """
-        return await replies.summary_request(notebook(), title, topic, tag)
+        from quartet_notes.replies import summary
+
+        return await summary.summary_request(notebook(), title, topic, tag)
+
+
+def add_background_work(server: Server, notebook: GetNotebook, settings: Settings) -> None:
+    @server.background
+    async def follow_the_folder() -> None:
+        if settings.folder:
+            await asyncio.sleep(START_UP_SECONDS)
+            with contextlib.suppress(NoteError):  # the first tool call will report it
+                await notebook().store.follow()
 
     @server.background
     async def announce_changes() -> None:
-        """Poll the file while someone listens: it is all that two processes share."""
         await server.wait_for_subscriber()
         since = time.time_ns() // 1000
-        await asyncio.sleep(POLL_SECONDS)  # and so leave SQLite unloaded during start-up
-        feed = notebook().changes_since(since)
-        while True:
-            with contextlib.suppress(StorageError):  # the next tool call will report it
-                uris, list_changed = await feed.news(server.watched_uris())
-                for uri in uris:
-                    server.resource_changed(uri)
-                if list_changed:
-                    server.list_changed("resources")
-            await asyncio.sleep(POLL_SECONDS)
-            await server.wait_for_subscriber()
-
-    return server
+        await asyncio.sleep(START_UP_SECONDS)
+        with contextlib.suppress(NoteError):
+            async with contextlib.aclosing(
+                notebook().store.news(since, server.watched_uris)
+            ) as news:
+                async for changed_uris, list_changed in news:
+                    for uri in changed_uris:
+                        server.resource_changed(uri)
+                    if list_changed:
+                        server.list_changed("resources")
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""What an edit and a rename do to the text of notes."""

@@ -1,0 +1,1 @@
+"""The SQLite file: opening it, its tables, its migrations, revisions and backups."""
