@@ -5,6 +5,7 @@
 Each peer does the same job on the same data, from a loopback stand-in. Hosts differ in what they
 give the model, so a reply's text and its `structuredContent` are counted apart. Tokens are those
 of OpenAI's o200k_base; other models count a little differently. No peer reads order exports.
+In a search of notes the facts differ: we send the matching part of each note, and the peer all.
 """
 
 import argparse
