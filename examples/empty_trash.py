@@ -27,9 +27,10 @@ async def main(action: str, revision: str, notebook: Path) -> None:
     ) as client:
         await client.call_tool("save_note", {"title": "Draft", "content": "Not worth keeping."})
         await client.call_tool("delete_note", {"title": "Draft"})
-        wire.clear()  # all that only set the scene
+        wire.clear()  # those two calls only put a note in the trash
         await client.call_tool("empty_trash")
-        print(*wire, sep="\n")
+        # Notifications that the notes have changed can arrive at any time. They are left out here.
+        print(*(line for line in wire if "notifications/" not in line), sep="\n")
 
 
 parser = argparse.ArgumentParser(description=__doc__)
