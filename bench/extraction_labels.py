@@ -33,7 +33,7 @@ def example_of(page: Page) -> Example | None:
     if tree.body is None:
         return None
     title = title_of(tree)
-    render(tree.body, page.html)
+    render(tree.body)
     outline, _ = visible_outline(tree.body)
     if not outline.blocks:
         return None

@@ -26,7 +26,7 @@ FEWEST_SITES = 15  # a word that fewer sites use would be a rule for those sites
 FOLDS = 5
 MANUAL_SAMPLE = 4  # one page in this many
 WEIGHTS = {"multilingual": 2, **dict.fromkeys(MANUALS, 0.4)}  # of a page, where WCXB's is 1
-TREES = 40
+TREES = 36
 BOOSTING = {
     "objective": "cross_entropy",
     "boost_from_average": False,
@@ -102,13 +102,14 @@ def train(examples: list[Example]) -> dict[str, object]:
 
     rows, labels, weights = [], [], []
     for example in examples:
-        layout, labelled = example.layout, example.stakes > 0
         for names, words, weight in views[fold_of(example)]:
-            rows.append(np.array(features_of(layout, hints_of(layout, names, words)))[labelled])
-            labels.append(example.labels[labelled])
-            weights.append(example.stakes[labelled] * weight * WEIGHTS.get(example.kind, 1))
+            described = features_of(example.layout, hints_of(example.layout, names, words))
+            numbers = [number for number in described if example.stakes[number]]
+            rows += [described[number] for number in numbers]
+            labels.append(example.labels[numbers])
+            weights.append(example.stakes[numbers] * weight * WEIGHTS.get(example.kind, 1))
     weight = np.concatenate(weights)
-    data = lightgbm.Dataset(np.vstack(rows), np.concatenate(labels), weight=weight / weight.mean())
+    data = lightgbm.Dataset(np.array(rows), np.concatenate(labels), weight=weight / weight.mean())
     booster = lightgbm.train(BOOSTING, data, TREES)
     trees = [compact(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
     names, words = trainer.fit()

@@ -173,6 +173,7 @@ def test_a_tiny_page_is_returned_whole(html, expected):
         '<noscript>You need to enable JavaScript to run this app.</noscript><div id="x"></div>',
         "<noscript>Bitte schalten Sie Skripte ein.</noscript><div></div>",
         "<div>Loading…</div>",
+        "<h1>Tides</h1><div><p>Loading…</p></div>",
         '<header>Example</header><div id="app"></div><footer>© Example</footer>',
         "<nav><a href=/>Home</a></nav><main></main>",
         '<div id="root">Loading…</div><noscript>This site requires JavaScript.</noscript>',
@@ -181,6 +182,25 @@ def test_a_tiny_page_is_returned_whole(html, expected):
 def test_an_application_shell_says_that_it_needs_javascript(body):
     with pytest.raises(UnreadablePage, match="needs JavaScript"):
         extract(f'<title>App</title><body>{body}<script src="app.js"></script>', URL)
+
+
+@pytest.mark.parametrize("whole", [False, True])
+@pytest.mark.parametrize(
+    ("title", "text"), [("Just a moment...", "Wait."), ("Shop", "Verify you are human.")]
+)
+def test_a_bot_check_is_not_returned_as_the_page(title, text, whole):
+    with pytest.raises(UnreadablePage, match=f'automated visitors.* shows only: "{text}"'):
+        extract(f"<title>{title}</title><script></script><p>{text}</p>", URL, whole=whole)
+
+
+def test_a_nearly_empty_page_keeps_its_notice_about_scripts():
+    notice = "<noscript><p>Searching works only with scripts.</p></noscript>"
+    text = markdown(site(f"<h1>Search</h1>{notice}<p>Type some words.</p>", "Search"))
+    assert "Searching works only with scripts.\n\nType some words." in text
+
+
+def test_an_article_about_bot_checks_is_content():
+    assert OPENING in markdown(site(paragraphs(PROSE), "Are you a robot? How sites check"))
 
 
 @pytest.mark.parametrize("html", ["", " \n", "<title>a</title>", "<hr>", "<frameset>"])

@@ -63,6 +63,9 @@ TAGS = [
     "ul",
     "article",
     "base",
+    "dt",
+    "iframe",
+    "video",
 ]
 ATTRIBUTES = [
     *("", "", "", "", "hidden", "style", "class", "href", "colspan=3", "rowspan=²", "start=-1"),
@@ -70,6 +73,9 @@ ATTRIBUTES = [
     *('href="/a b"', 'href="//["', 'href="#"', 'href="data:,x"', "href=HTTP://[", "alttext=x"),
     *('src="data:,x" alt="A chart"', "src=a alt=[chart", 'type="math/tex"', "shadowrootmode"),
     *("http-equiv=refresh content=0;a", "http-equiv=refresh content", "type=checkbox disabled"),
+    *("id=a", "class=username", "indent=1", "indent=²", "aria-expanded", "role=navigation"),
+    *('style="white-space:pre"', "class=line", "class=code", "class=katex-html", "class=mfrac"),
+    *("data-cfemail=0101", "data-cfemail=z", "width=²", "src=a", "srcset", "itemprop=author"),
 ]
 TEXTS = [
     "word",
@@ -101,12 +107,14 @@ def test_fuzz_any_markup_gives_markdown_or_a_reason():
     rng = random.Random(1)
     for _ in range(fuzz_count(3_000)):
         html = soup(rng)
+        whole, links = rng.random() < 0.3, rng.random() < 0.7
         try:
-            page = extract(html, URL)
+            page = extract(html, URL, whole=whole, links=links, fragment="a")
         except UnreadablePage as error:
             assert str(error).startswith("The page"), html
             continue
         assert page.markdown.strip() or page.redirect, html
+        assert page.start is None or 0 <= page.start <= len(page.markdown), html
         assert b"\0" not in (page.title + page.markdown).encode(), html
         assert not re.search(r"\]\((?!https?:)", page.markdown, re.IGNORECASE), html
 

@@ -22,6 +22,28 @@ INLINE = [
     ('a <img src="c.png" alt="Tide chart">', "a ![Tide chart](https://example.org/guide/c.png)"),
     ('a <img src="data:image/png;base64,AAAA" alt="Tide chart">', "a"),
     ('a <img src="data:," data-src="/c.png" alt="Chart">', "a ![Chart](https://example.org/c.png)"),
+    (
+        'a <img src="blank.gif" data-original="/c.png" alt="Chart">',
+        "a ![Chart](https://example.org/c.png)",
+    ),
+    (
+        'a <img alt="Chart"><noscript><img src="/c.png" alt="Chart"></noscript>',
+        "a ![Chart](https://example.org/c.png)",
+    ),
+    ('a <img srcset="/c.png 1x, /d.png 2x" alt="Chart">', "a ![Chart](https://example.org/c.png)"),
+    ('a <img src="/c.png" width="800">', "a ![](https://example.org/c.png)"),
+    ('a <img src="/c.png" width="1" height="1"><img src="/d.png" alt="">', "a"),
+    ('get <a class="__cf_email__" data-cfemail="0160413330">[email protected]</a>', "get a@21"),
+    (
+        "so <math><mtable><mtr><mtd>1</mtd><mtd>25</mtd></mtr>"
+        "<mtr><mtd>12</mtd><mtd>5</mtd></mtr></mtable></math>",
+        "so 1, 25; 12, 5",
+    ),
+    ('so <span data-math="a/b"><span class="katex-html">ba</span></span>', "so $a/b$"),
+    (
+        'so <span class="katex-html"><span class="mfrac"><i>b</i><i>a</i></span></span>',
+        "so (a)/(b)",
+    ),
     ("<ruby>潮<rp>(</rp><rt>しお</rt><rp>)</rp></ruby>", "潮(しお)"),
     ('so <math alttext="x^2"><msup><mi>x</mi><mn>2</mn></msup></math>', "so $x^2$"),
     ("so <math><msup><mi>x</mi><mn>2</mn></msup></math>", "so x^(2)"),
@@ -35,6 +57,13 @@ INLINE = [
 ]
 
 CODE = [
+    ('<div style="white-space: pre">a\n  b</div>', "", "a\n  b"),
+    ('<div><code class="language-py">a\n  b</code></div>', "py", "a\n  b"),
+    (
+        '<div class="fragment"><div class="line">a</div><div class="line"> b</div></div>',
+        "",
+        "a\n b",
+    ),
     (
         '<pre><code class="language-py">if a:\n    b()\n\n\nc</code></pre>',
         "py",
@@ -63,6 +92,15 @@ CODE = [
 ]
 
 BLOCKS = [
+    ('<div style="white-space: pre-wrap">Only\nprose.</div>', "Only prose."),
+    ("<ol><li>a<li><img src=a.png width=9><li>c</ol>", "1. a\n3. c"),
+    ("<ol><li>a<li><img src=/a.png><li>c</ol>", "1. a\n2. ![](https://example.org/a.png)\n3. c"),
+    (
+        '<iframe title="Ebb" src="/v">No frames</iframe>',
+        "[Embedded page: Ebb](https://example.org/v)",
+    ),
+    ('<video><source src="/v.mp4">No video</video>', "[Video](https://example.org/v.mp4)"),
+    ('<iframe src="/count" width="0" height="0"></iframe>', ""),
     ('<h2>Neaps<a href="#neaps">¶</a></h2>', "## Neaps"),
     ("<h3><button>Is it safe?</button></h3>", "### Is it safe?"),
     ("<ul><li>a<ul><li>b</li></ul></li><li>c</li></ul>", "- a\n  - b\n- c"),

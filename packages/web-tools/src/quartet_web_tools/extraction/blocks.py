@@ -4,8 +4,9 @@ A block is a paragraph, a heading, a list, a data table or a listing of code. A 
 element that holds blocks. Nothing here recurses, because pages nest deeper than Python does.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 from selectolax.lexbor import LexborNode
@@ -30,7 +31,9 @@ class Box:
     id: str = ""
     role: str = ""  # its ARIA role, or else its microdata property
     is_whole: bool = False  # nothing inside it starts another block
-    # What it holds directly, and not in a box inside it:
+    # In it and in the boxes inside it:
+    size: int = 0
+    link_size: int = 0
     has_code: bool = False
     pictures: int = 0
     fields: int = 0  # of a form
@@ -64,29 +67,20 @@ class Block:
         return self.text.endswith(_SENTENCE_ENDS)
 
 
+@dataclass(frozen=True, slots=True)
 class Outline:
-    def __init__(self, boxes: list[Box], blocks: list[Block]) -> None:
-        self.boxes = boxes
-        self.blocks = blocks
-        self._homes = [block.box.number for block in blocks]
-        self._upwards = [(box.number, box.parent.number) for box in reversed(boxes) if box.parent]
-        self.sizes = self.totals([block.size for block in blocks])
-        self.link_sizes = self.totals([block.link_size for block in blocks])
-        self.pictures = self._add_upwards([box.pictures for box in boxes])
-        self.code = self._add_upwards([box.has_code for box in boxes])
-        self.fields = self._add_upwards([box.fields for box in boxes])
+    boxes: list[Box]  # the first is the body
+    blocks: list[Block]
 
-    def totals(self, values: Iterable[float]) -> list[float]:
-        """Given a value for each block, the sum inside each box."""
-        totals: list[float] = [0] * len(self.boxes)
-        for box, value in zip(self._homes, values, strict=True):
-            totals[box] += value
-        return self._add_upwards(totals)
-
-    def _add_upwards(self, totals: list[float]) -> list[float]:
-        for box, parent in self._upwards:
-            totals[parent] += totals[box]
-        return totals
+    def sizes_of(self, chosen: list[bool]) -> list[int]:
+        """For each box, the size of the chosen blocks inside it."""
+        sizes = [0] * len(self.boxes)
+        for block in compress(self.blocks, chosen):
+            sizes[block.box.number] += block.size
+        for box in compress(reversed(self.boxes), reversed(sizes)):
+            if box.parent:
+                sizes[box.parent.number] += sizes[box.number]
+        return sizes
 
 
 def outline_of(body: LexborNode) -> Outline:
@@ -101,21 +95,33 @@ def outline_of(body: LexborNode) -> Outline:
         if not blocks or box is not blocks[-1].box:
             blocks.append(Block(box, []))
             texts.append([])
-        block = blocks[-1]
-        block.nodes.append(node)
+        blocks[-1].nodes.append(node)
         texts[-1].append(text)
-        size = len(text if text.isascii() else text.encode()) + 1
-        block.size += size
         if in_link:
-            block.link_size += size
+            blocks[-1].link_size += len(text.encode()) + 1
     for block, parts in zip(blocks, texts, strict=True):
         block.text = " ".join(parts)
+        block.size = len(block.text.encode()) + 1
+    _measure_boxes(body, finder)
+    return Outline(finder.boxes, blocks)
+
+
+def _measure_boxes(body: LexborNode, finder: "_BoxFinder") -> None:
+    for block in finder.blocks:
+        block.box.size += block.size
+        block.box.link_size += block.link_size
     for node in body.css("img, input"):
         if node.tag == "img":
             finder.box_around(node).pictures += 1
         elif node.attrs.get("type") not in ("hidden", "checkbox", "radio"):  # tabs use the last two
             finder.box_around(node).fields += 1
-    return Outline(finder.boxes, blocks)
+    for box in reversed(finder.boxes):
+        if parent := box.parent:
+            parent.size += box.size
+            parent.link_size += box.link_size
+            parent.has_code |= box.has_code
+            parent.pictures += box.pictures
+            parent.fields += box.fields
 
 
 class _BoxFinder:
@@ -166,9 +172,13 @@ class _BoxFinder:
         box = Box(node, tag, parent, len(self.boxes), len(self.blocks))
         if attributes := node.attributes:
             box.classes = (attributes.get("class") or "")[:_LONGEST_NAME]
-            box.id = (attributes.get("id") or "")[:_LONGEST_NAME]
-            box.role = (attributes.get("role") or attributes.get("itemprop") or "")[:_LONGEST_NAME]
-        box.has_code = tag == "pre"
-        box.is_whole = tag == "pre" or (tag == "table" and is_data_table(node))
+            if box_id := attributes.get("id"):
+                box.id = box_id[:_LONGEST_NAME]
+            if role := attributes.get("role") or attributes.get("itemprop"):
+                box.role = role[:_LONGEST_NAME]
+        if tag == "pre":
+            box.is_whole = box.has_code = True
+        elif tag == "table":
+            box.is_whole = is_data_table(node)
         self.boxes.append(box)
         return box

@@ -18,9 +18,7 @@ def find_callouts(outline: Outline) -> dict[int, str]:
     return {
         box.number: label
         for box in outline.boxes
-        if (label := labels[box.classes])
-        and box.tag in _TAGS
-        and outline.sizes[box.number] <= _LARGEST
+        if (label := labels[box.classes]) and box.tag in _TAGS and box.size <= _LARGEST
     }
 
 

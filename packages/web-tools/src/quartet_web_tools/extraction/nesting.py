@@ -13,6 +13,7 @@ from quartet_web_tools.extraction.errors import UnreadablePage
 MAX_DEPTH = 20_000
 MAX_ELEMENTS = 500_000
 MAX_TOTAL_DEPTH = MAX_DEPTH**2  # of all elements added up, which is what a parse costs
+_FEW_TAGS = 2_000
 
 # These have no end tag, or end when the next one starts: ten thousand <li> are sloppy but flat.
 _NEVER_NESTED = {
@@ -24,7 +25,7 @@ _NEVER_NESTED = {
 _FORMATTING = {
     *("b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"),
 }
-_FORMATTING_TAG = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING))})\s[^>]*")
+_FORMATTING_TAG = re.compile(rf"<(?=[bcefinstu])(?:{'|'.join(sorted(_FORMATTING))})\s[^>]*")
 # Every branch also matches at the end of the text, so that nothing is scanned twice.
 _TAG = re.compile(
     r"""<(?: !--.*?(?:-->|\Z)
@@ -36,10 +37,8 @@ _TAG = re.compile(
 
 def check_nesting(html: str) -> None:
     """Raise UnreadablePage if the page is past one of the limits above."""
-    start_tags = html.count("<") - html.count("</")
-    kinds_of_formatting = len(set(_FORMATTING_TAG.findall(html)))
-    if start_tags <= MAX_DEPTH and start_tags * kinds_of_formatting <= MAX_ELEMENTS:
-        return  # nearly every page has too few tags to reach a limit
+    if not _has_enough_tags(html):
+        return
     count = _TagCount()
     for match in _TAG.finditer(html):
         _, slash, name, attributes = match.groups()
@@ -49,6 +48,16 @@ def check_nesting(html: str) -> None:
             count.start(name.lower(), attributes)
         else:
             count.start("br", "")  # a comment or a script is a leaf too
+
+
+def _has_enough_tags(html: str) -> bool:
+    """Nearly every page has too few to reach a limit, however they are arranged."""
+    tags = html.count("<")
+    if tags <= _FEW_TAGS:
+        return False
+    if tags > MAX_DEPTH:
+        tags -= html.count("</")
+    return tags > MAX_DEPTH or tags * len(set(_FORMATTING_TAG.findall(html))) > MAX_ELEMENTS
 
 
 class _TagCount:

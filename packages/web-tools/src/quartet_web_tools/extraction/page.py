@@ -53,7 +53,7 @@ def extract(
     author, published = authorship_of(page, things)
     next_page = head.next_page_of(page, addresses, url)
     try:
-        body = _Body(page, html, title, addresses, whole)
+        body = _Body(page, title, addresses, whole)
         content = body.read(addresses if links else None, fragment)
     except UnreadablePage:
         if refresh:
@@ -80,7 +80,7 @@ class _Body:
     """A page's text. Each step changes the page's tree, so it can be read only once."""
 
     def __init__(
-        self, page: LexborHTMLParser, html: str, title: str, addresses: Addresses, whole: bool
+        self, page: LexborHTMLParser, title: str, addresses: Addresses, whole: bool
     ) -> None:
         if page.body is None:
             frames = (addresses.target(frame.attrs.get("src")) for frame in page.tags("frame")[:10])
@@ -89,7 +89,7 @@ class _Body:
             )
         self.node, self.title, self.whole = page.body, title, whole
         has_scripts = page.css_first("script:not([type*=json])") is not None
-        render(self.node, html)
+        render(self.node)
         self.outline, self.removed = (
             (outline_of(self.node), []) if whole else visible_outline(self.node)
         )
@@ -131,7 +131,7 @@ class _Body:
                 prose += len(block.text)
         for node in self.removed:
             size = len(node.text(strip=True))
-            if node.tag in ("nav", "footer"):
+            if unseen.is_menu(node):
                 menus += size
             else:
                 prose += size

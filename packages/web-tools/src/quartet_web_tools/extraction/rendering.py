@@ -15,15 +15,13 @@ _NOT_TEXT = [
     *("select", "textarea", "datalist", "title", "rp"),
 ]
 _PLAYERS = ("iframe", "video", "audio")
-_LINE_NUMBERS = re.compile(r"(?<!\S)(?:linenos|gutter|rouge-gutter|lntd)(?!\S)")
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre(?P<wraps>-wrap)?(?![\w-])")
 _CODE_BOX = re.compile(r"code|highlight|listing|source|syntax|fragment|cm-content", re.IGNORECASE)
 
 
-def render(body: LexborNode, html: str) -> None:
-    """A search of `html` is quicker than one of the tree, and most pages have few of these."""
-    for telltale, selector, replace in _REPLACEMENTS:
-        if telltale in html:
+def render(body: LexborNode) -> None:
+    if body.css_first(", ".join(_REPLACEMENTS)) is not None:  # most pages have none of them
+        for selector, replace in _REPLACEMENTS.items():
             for node in reversed(body.css(selector)):
                 replace(node)
     for node in reversed(body.css(", ".join([*_NOT_TEXT, *_PLAYERS, "math", "noscript"]))):
@@ -78,8 +76,7 @@ def _name_icon(icon: LexborNode) -> None:
 
 
 def _remove_line_numbers(cell: LexborNode) -> None:
-    is_named = _LINE_NUMBERS.search(cell.attrs.get("class") or "")
-    if is_named and "".join(cell.text().split()).isdecimal():
+    if "".join(cell.text().split()).isdecimal():
         cell.decompose(recursive=False)
 
 
@@ -119,12 +116,13 @@ def _wrap_in_pre(node: LexborNode) -> None:
     node.insert_child(pre, move=True)
 
 
-_REPLACEMENTS = (
-    ("shadowrootmode", "template[shadowrootmode]", _show_shadow_root),
-    ("<td", "td svg", _name_icon),
-    ("<pre", "td[class]:first-child", _remove_line_numbers),
-    ("data-cfemail", "[data-cfemail]", _unmask_address),
-    ("white-space", "[style*=white-space]:not(pre *)", _mark_styled_code),
-    ('line"', "div:is(.line, .cm-line, .code-line):first-child:not(pre *)", _mark_lines_of_code),
-    ("katex-html", ".katex-html", spell_out_drawing),
-)
+_REPLACEMENTS = {
+    "template[shadowrootmode]": _show_shadow_root,
+    "td svg": _name_icon,
+    "td:is(.linenos, .gutter, .rouge-gutter, .lntd):first-child": _remove_line_numbers,
+    "[data-cfemail]": _unmask_address,
+    "[style*='white-space:pre']:not(pre *)": _mark_styled_code,
+    "[style*='white-space: pre']:not(pre *)": _mark_styled_code,
+    "div:first-child:is(.line, .cm-line, .code-line):not(pre *)": _mark_lines_of_code,
+    ".katex-html": spell_out_drawing,
+}

@@ -7,9 +7,8 @@ from selectolax.lexbor import LexborHTMLParser
 from quartet_web_tools.extraction.blocks import Block, Box, Outline
 from quartet_web_tools.extraction.tags import MARGIN_TAGS
 
-_LARGEST_PAGE = 20_000  # bytes of text, with its menus
-_LARGEST_SHELL = 400  # bytes of text, without them
-_LARGEST_CHECK = 1_000
+_LARGEST_SHELL = 400  # bytes of text, without its menus
+_LARGEST_CHECK = 600
 _ASKS_FOR_SCRIPTS = re.compile(
     r"(?:enable|turn on|activate|allow|requires?|needs?|without) (?:javascript|js)\b"
     r"|javascript (?:is |must be |appears to be |seems to be )?(?:required|disabled|enabled|not)"
@@ -32,9 +31,11 @@ _BOT_CHECK = "The page is a check for automated visitors, and not the page that 
 
 def why_a_stand_in(page: LexborHTMLParser, outline: Outline, title: str, has_scripts: bool) -> str:
     """A message for the user, or "" if this is a real page. It quotes what little there is."""
-    if outline.sizes[0] > _LARGEST_PAGE:
+    prose = sum([block.size for block in outline.blocks if block.ends_a_sentence])
+    if prose > _LARGEST_CHECK:
         return ""
-    content = _without_surroundings(outline)
+    # A menu that is never closed holds the content too, so paragraphs count wherever they are.
+    content = outline.blocks if prose > _LARGEST_SHELL else _without_surroundings(outline)
     size = sum(block.size for block in content)
     text = " ".join(block.text for block in content)
     quotation = f' It shows only: "{" ".join(text.split())}"' if text else ""
@@ -47,14 +48,10 @@ def why_a_stand_in(page: LexborHTMLParser, outline: Outline, title: str, has_scr
 
 
 def _without_surroundings(outline: Outline) -> list[Block]:
-    """A menu that is never closed holds the content too, so a long paragraph always counts."""
     around: set[Box | None] = set()
     for box in outline.boxes:
         if box.tag in _AROUND_CONTENT or box.parent in around:
             around.add(box)
-    prose_sizes = outline.totals([b.size * b.ends_a_sentence for b in outline.blocks])
-    if prose_sizes[0] > _LARGEST_SHELL:
-        return outline.blocks
     return [block for block in outline.blocks if block.box not in around]
 
 

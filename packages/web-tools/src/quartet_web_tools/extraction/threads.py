@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 
 from quartet_web_tools.extraction.blocks import Block
 
-_MAYBE_AUTHORS = "[class*=author i], [class*=user i], [class*=creator], [class*=poster], .fn"
+_MAYBE_AUTHORS = "[class*=author], [class*=user], [class*=creator], .poster, .fn"
 _AUTHOR = re.compile(r"author|user-?_?name|creator|poster|user(?!\S)|^fn$", re.IGNORECASE)
 _DEPTH_ATTRIBUTES = ("aria-level", "data-depth", "data-level", "depth", "indent")
 _DECLARES_DEPTH = ", ".join(f"[{name}]" for name in _DEPTH_ATTRIBUTES)

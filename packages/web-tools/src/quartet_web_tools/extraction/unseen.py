@@ -18,6 +18,7 @@ _SHOWN_LATER = re.compile(
 )
 _FOOTNOTES = "[role=doc-endnotes], [role=doc-footnote], [class*=footnote]"
 _SUBSTANTIAL = 200  # characters
+_MOST_NOTICES = 5
 _MOST_DOUBTFUL = 200  # each costs a look at all of its text
 
 
@@ -27,6 +28,8 @@ def remove_hidden(body: LexborNode) -> list[LexborNode]:
     if not hidden:
         return []
     around_content = _around_content(body)
+    notices = _notices(hidden, around_content)
+    hidden = [node for node in hidden if node.mem_id not in notices]
     removed: list[LexborNode] = []
     doubtful: list[tuple[LexborNode, int]] = []
     for node in reversed(hidden):  # inner ones first, so that each is judged by its own text
@@ -44,6 +47,17 @@ def remove_hidden(body: LexborNode) -> list[LexborNode]:
             node.decompose(recursive=False)
             removed.append(node)
     return removed[::-1]
+
+
+def _notices(hidden: list[LexborNode], around_content: set[int]) -> set[int]:
+    """A <noscript> beside little other content says why there is so little."""
+    found = set()
+    for node in [node for node in hidden if node.tag == "noscript"][:_MOST_NOTICES]:
+        if node.parent is not None and node.parent.mem_id in around_content:
+            size = len(node.text(strip=True))
+            if size and len(node.parent.text(strip=True)) - size < _SUBSTANTIAL:
+                found.add(node.mem_id)
+    return found
 
 
 def _is_hidden(node: LexborNode) -> bool:
@@ -71,14 +85,18 @@ def _follows_its_button(node: LexborNode) -> bool:
 def remove_menus(body: LexborNode) -> list[LexborNode]:
     """Returns what it took out. Most of a page's elements are here, so the rest runs faster."""
     removed = []
-    margins = body.css("nav, footer")
+    margins = body.css("nav, footer, [role=navigation], [role=contentinfo]")
     around_content = _around_content(body) if margins else set()
     for node in reversed(margins):
-        is_content = _is_table_of_contents if node.tag == "nav" else _belongs_to_text
+        is_content = _belongs_to_text if node.tag == "footer" else _is_table_of_contents
         if node.mem_id not in around_content and not is_content(node):
             node.decompose(recursive=False)
             removed.append(node)
     return removed[::-1]
+
+
+def is_menu(node: LexborNode) -> bool:
+    return node.tag in ("nav", "footer") or node.attrs.get("role") in ("navigation", "contentinfo")
 
 
 def _is_table_of_contents(nav: LexborNode) -> bool:

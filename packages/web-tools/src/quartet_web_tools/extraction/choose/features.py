@@ -19,6 +19,8 @@ from quartet_web_tools.extraction.tags import HEADING_LEVELS
 Row = tuple[float, ...]
 _KINDS = {**HEADING_LEVELS, "p": 8, "pre": 9, "table": 10, "blockquote": 11, "ul": 12, "ol": 12}
 _OTHER_KIND = 7
+_UNLIKELY = -2  # log-odds
+_NEGLIGIBLE = 0.001  # of the mass
 _LINK_DISCOUNT = 0.7
 _MARGIN_WEIGHT = 0.1  # or the terms of sale in a dialog would outweigh the product
 
@@ -27,9 +29,15 @@ def probability(log_odds: float) -> float:
     return 1 / (1 + math.exp(-log_odds)) if log_odds > -30 else 1e-13
 
 
-def features_of(layout: Layout, hints: Hints) -> list[Row]:
+def features_of(layout: Layout, hints: Hints) -> dict[int, Row]:
+    """By the passage's number. Half of all passages are small and plainly not content, and get
+    no row."""
     page = _Page(layout, hints)
-    return [page.describe(number, passage) for number, passage in enumerate(layout.passages)]
+    return {
+        number: page.describe(number, passage)
+        for number, passage in enumerate(layout.passages)
+        if hints.passages[number] > _UNLIKELY or page.shares[number] > _NEGLIGIBLE
+    }
 
 
 class _Place(NamedTuple):
@@ -51,6 +59,7 @@ class _Page:
         self.layout = layout
         self.hints = hints
         passages = layout.passages
+        self.size = layout.templates[0].size
         self.originality = _originality(layout)
         masses = list(map(_mass, passages, hints.passages, self.originality))
         self.mass = sum(masses)
@@ -61,8 +70,6 @@ class _Page:
         self.outside = _outside_landmarks(passages, self.shares)
 
         self.share_in = layout.totals(self.shares)
-        self.size_in = layout.totals([passage.size for passage in passages])
-        self.links_in = layout.totals([passage.link_size for passage in passages])
         self.blocks_in = layout.totals([len(passage.blocks) for passage in passages])
         self.headline = layout.template_of[layout.outline.blocks[layout.headline].box.number]
         self.places = self._places()
@@ -97,20 +104,19 @@ class _Page:
             *self._summary(group),
             *self._summary(branch),
             # The page
-            self.size_in[0],
-            self.mass / self.size_in[0],
+            self.size,
+            self.mass / self.size,
             self.largest_share,
         )
 
     def _summary(self, template: Template) -> Row:
         if template not in self._summaries:
-            number = template.number
-            size = self.size_in[number]
+            number, size = template.number, template.size
             first_block = self.layout.outline.blocks[template.box.first_block]
             self._summaries[template] = (
                 self.share_in[number],
                 self.share_in[number] * self.mass / size,
-                self.links_in[number] / size,
+                template.link_size / size,
                 self.blocks_in[number],
                 self.hints.path[number],
                 self.hints.own[number],
@@ -132,18 +138,18 @@ class _Page:
             if count[template.number] == count[parent.number]:  # the parent is only a wrapper
                 places.append(outer)
                 continue
-            share, parent_share = self.share_in[template.number], self.share_in[parent.number]
-            on_trunk, has_heaviest = parent_share > 0.5, template in around_heaviest
-            place = _Place(
-                group=parent if count[template.number] == 1 else template,
-                branch=template if on_trunk else outer.branch,
-                fork_share=parent_share if on_trunk else outer.fork_share,
-                headline_share=share if template in around_headline else outer.headline_share,
-                heaviest_share=share if has_heaviest else outer.heaviest_share,
-                steps_from_heaviest=0 if has_heaviest else outer.steps_from_heaviest + 1,
-                depth=outer.depth + 1,
-            )
-            places.append(place)
+            group = parent if count[template.number] == 1 else template
+            _, branch, fork_share, headline_share, heaviest_share, steps, depth = outer
+            if self.share_in[parent.number] > 0.5:
+                branch, fork_share = template, self.share_in[parent.number]
+            if template in around_headline:
+                headline_share = self.share_in[template.number]
+            if template in around_heaviest:
+                heaviest_share = self.share_in[template.number]
+            else:
+                steps += 1
+            shares = fork_share, headline_share, heaviest_share
+            places.append(_Place(group, branch, *shares, steps, depth + 1))
         return places
 
 

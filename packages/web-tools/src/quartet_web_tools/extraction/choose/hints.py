@@ -15,7 +15,8 @@ from quartet_web_tools.extraction.choose.passages import Layout, Passage
 
 INHERITED = 0.8  # the share of a template's score that passes to the templates inside it
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
-# Lower case, every digit a zero, and most punctuation a space. Bytes translate fastest.
+_LETTERS = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in range(256))
+# Lower case, every digit a zero, and most punctuation a space.
 _PLAIN = bytes.maketrans(
     (string.ascii_uppercase + string.digits + ".,;!()-/\"'").encode(),
     (string.ascii_lowercase + "0" * 10 + " " * 10).encode(),
@@ -23,8 +24,16 @@ _PLAIN = bytes.maketrans(
 
 
 def name_clues(box: Box) -> set[str]:
-    words = _NAME_WORD.findall(f"{box.classes} {box.id} {box.role}")
-    return {f"<{box.tag}>", *map(str.lower, words)}
+    clues = words_in_names(f"{box.classes} {box.id} {box.role}")
+    clues.add(f"<{box.tag}>")
+    return clues
+
+
+def words_in_names(names: str) -> set[str]:
+    """`postShare-bar` has three."""
+    if names.islower():  # there is no camel case to split, and bytes translate fastest
+        return set(names.encode().translate(_LETTERS).decode().split())
+    return set(map(str.lower, _NAME_WORD.findall(names)))
 
 
 def text_clues(passage: Passage) -> set[str]:

@@ -25,7 +25,10 @@ class Model:
 
     def score(self, layout: Layout) -> list[float]:
         rows = features_of(layout, hints_of(layout, self.names, self.words))
-        return [probability(self._log_odds(row)) for row in rows]
+        scores = [0.0] * len(layout.passages)
+        for number, row in rows.items():
+            scores[number] = probability(self._log_odds(row))
+        return scores
 
     def _log_odds(self, row: Row) -> float:
         total = 0.0

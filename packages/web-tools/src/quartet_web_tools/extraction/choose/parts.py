@@ -4,27 +4,31 @@ A part is recognized by its structure, and by the names in its markup, which are
 whatever the language of the page.
 """
 
+import functools
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from quartet_web_tools.extraction.blocks import Block, Box
+from quartet_web_tools.extraction.choose.hints import words_in_names
 from quartet_web_tools.extraction.choose.region import Region
 from quartet_web_tools.extraction.tags import LANDMARKS, PROSE_TAGS
 
-_FURNITURE_NAME = re.compile(
-    r"shar(?:e(?!d\b)|ing)|social|related|recommend|popular|trending|teaser|promo"
-    r"|newsletter|subscri|sign-?up|comment|sidebar|widget|breadcrumb|byline|author|credit"
-    r"|copyright|advert|sponsor|banner|cookie|consent|modal|popup|footer|pagina|toolbar|button"
-    r"|review|rating|(?<![a-z])(?:ads?|cta|tags?|meta|nav\w*|menu|more|date|btn)(?![a-z])"
+# A word of a name starts with one of the first, or is one of the second.
+_FURNITURE_STEMS = (
+    *("share", "sharing", "social", "related", "recommend", "popular", "trending", "teaser"),
+    *("promo", "newsletter", "subscri", "signup", "comment", "sidebar", "widget", "breadcrumb"),
+    *("byline", "author", "credit", "copyright", "advert", "sponsor", "banner", "cookie"),
+    *("consent", "modal", "popup", "footer", "pagina", "toolbar", "button", "review", "rating"),
+    "nav",
 )
+_FURNITURE_WORDS = {"ad", "ads", "btn", "cta", "date", "menu", "meta", "more", "tag", "tags"}
 _ESSENTIAL_NAME = re.compile(r"footnote|endnote|doc-biblio|articlebody|acceptedanswer")
 _LONGEST_LABEL = 80  # bytes
 _SHORTEST_SENTENCE = 60  # bytes
 _SHORTEST_PARAGRAPH = 120  # bytes; this much plain text is a paragraph in any tag
 
 
-@dataclass(frozen=True, slots=True)
-class Setting:
+class Setting(NamedTuple):
     """What a box is part of. The boxes inside it inherit this."""
 
     host: Box  # the nearest box around it, or itself, with text of the core
@@ -32,6 +36,18 @@ class Setting:
     named_as_furniture: bool = False
     in_margin: bool = False  # in a sidebar, a menu, a header or a footer
     essential: bool = False  # code, a definition, a table of data, a footnote or a warning
+
+    @property
+    def is_furniture(self) -> bool:
+        """It is named as such, or it is a form to fill in, or a link with a picture: a teaser."""
+        if self.part is None:
+            return False
+        is_teaser = self.part.pictures > 0 and self.part.link_size > 0
+        return self.named_as_furniture or self.part.fields > 0 or is_teaser
+
+    @property
+    def has_code(self) -> bool:
+        return self.part is not None and self.part.has_code
 
 
 class Parts:
@@ -44,43 +60,38 @@ class Parts:
             has_core = region.core_sizes[box.number] > 0
             self.settings[box] = Setting(box) if has_core else self._setting_of(box)
 
-    def is_furniture(self, setting: Setting) -> bool:
-        """It is named as such, or it is a form to fill in, or a link with a picture: a teaser."""
-        if setting.part is None:
-            return False
-        number = setting.part.number
-        is_form = self.outline.fields[number] > 0
-        is_teaser = self.outline.pictures[number] > 0 and self.outline.link_sizes[number] > 0
-        return setting.named_as_furniture or is_form or is_teaser
-
     def is_aside(self, setting: Setting) -> bool:
         """A margin's tag in the middle of running text is a box of that text."""
         return setting.in_margin and not self.region.has_running_text(setting.host)
 
-    def has_code(self, setting: Setting) -> bool:
-        return setting.part is not None and self.outline.code[setting.part.number] > 0
-
-    def is_links(self, block: Block, setting: Setting) -> bool:
-        if setting.part is None:
-            return block.is_links
-        number = setting.part.number
-        return self.outline.link_sizes[number] > self.outline.sizes[number] / 2
-
     def _setting_of(self, box: Box) -> Setting:
         outer = self.settings[box.parent]
         # Beside a class, an id is mostly an anchor, made from the words of a title.
-        names = f"{box.classes or (box.id if box.tag != 'section' else '')} {box.role}".lower()
-        is_named = outer.named_as_furniture or bool(_FURNITURE_NAME.search(names))
+        names = f"{box.classes or (box.id if box.tag != 'section' else '')} {box.role}"
+        is_named = outer.named_as_furniture or _names_furniture(names)
         is_margin = (LANDMARKS.get(box.role) or LANDMARKS.get(box.tag)) == "margin"
         is_structured = box.is_whole or box.tag == "dl" or box.number in self._callouts
-        is_essential = (is_structured and not is_named) or bool(_ESSENTIAL_NAME.search(names))
-        return Setting(
-            host=outer.host,
-            part=outer.part or box,
-            named_as_furniture=is_named,
-            in_margin=outer.in_margin or is_margin or box.tag == "header",
-            essential=outer.essential or is_essential,
+        is_essential = (
+            outer.essential or (is_structured and not is_named) or _names_essential(names)
         )
+        in_margin = outer.in_margin or is_margin or box.tag == "header"
+        return Setting(outer.host, outer.part or box, is_named, in_margin, is_essential)
+
+
+@functools.lru_cache(maxsize=1_000)  # a page repeats its class names many times
+def _names_essential(names: str) -> bool:
+    return _ESSENTIAL_NAME.search(names.lower()) is not None
+
+
+@functools.lru_cache(maxsize=1_000)
+def _names_furniture(names: str) -> bool:
+    words = words_in_names(names) - {"shared", "authorization", "commentary"}
+    return any(word.startswith(_FURNITURE_STEMS) or word in _FURNITURE_WORDS for word in words)
+
+
+def is_links(block: Block, setting: Setting) -> bool:
+    whole = setting.part or block
+    return whole.link_size > whole.size / 2
 
 
 def is_paragraph(block: Block, setting: Setting) -> bool:

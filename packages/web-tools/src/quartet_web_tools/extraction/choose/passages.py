@@ -8,12 +8,14 @@ A passage is all the text of one template, in all of its copies. So the paragrap
 get one score, and a short or repeated one cannot fall out from among the others.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from quartet_web_tools.extraction.blocks import Block, Box, Outline
 from quartet_web_tools.extraction.tags import HEADING_LEVELS, LANDMARKS, PROSE_TAGS
 
+_DIGIT = re.compile(r"\d")
 _HEADLINE_BONUS = {"h1": 0.6, "h2": 0.1}
 
 
@@ -23,9 +25,19 @@ class Template:
     parent: "Template | None"
     number: int  # its place in Layout.templates, where a parent comes before its children
     landmarks: frozenset[str]  # those that it is in
-    copies: int = 1
-    pictures: float = 0  # in all of its copies
-    fields: float = 0
+    copies: int = 0
+    # In all of its copies:
+    size: int = 0
+    link_size: int = 0
+    pictures: int = 0
+    fields: int = 0
+
+    def add_copy(self, box: Box) -> None:
+        self.copies += 1
+        self.size += box.size
+        self.link_size += box.link_size
+        self.pictures += box.pictures
+        self.fields += box.fields
 
     def lineage(self) -> Iterator["Template"]:
         template: Template | None = self
@@ -80,34 +92,29 @@ def layout_of(outline: Outline, title: str) -> Layout:
 
 def _templates(outline: Outline) -> tuple[list[Template], list[Template]]:
     root = Template(outline.boxes[0], None, 0, frozenset())
+    root.add_copy(root.box)
     known: dict[object, Template] = {None: root}
     template_of = [root]
     for box in outline.boxes[1:]:
         assert box.parent
         around = template_of[box.parent.number]
+        if box.tag in PROSE_TAGS and not box.classes:
+            template_of.append(around)
+            continue
         key = _key_of(box, around)
-        if key is None:
-            template = around
-        elif key in known:
-            template = known[key]
-            template.copies += 1
-        else:
+        if (template := known.get(key)) is None:
             landmark = LANDMARKS.get(box.role) or LANDMARKS.get(box.tag)
             landmarks = around.landmarks | {landmark} if landmark else around.landmarks
             template = known[key] = Template(box, around, len(known), landmarks)
-        if key is not None:
-            template.pictures += outline.pictures[box.number]
-            template.fields += outline.fields[box.number]
+        template.add_copy(box)
         template_of.append(template)
     return list(known.values()), template_of
 
 
 def _key_of(box: Box, around: Template) -> object:
-    """What the copies of a template have in common. None if the box is only part of a text."""
-    if box.tag in PROSE_TAGS and not box.classes:
-        return None
+    """What the copies of a template have in common."""
     # An id with a digit tells copies apart, as in "post-17". One without is a name.
-    is_name = box.id and box.tag not in HEADING_LEVELS and not any(map(str.isdigit, box.id))
+    is_name = box.id and box.tag not in HEADING_LEVELS and not _DIGIT.search(box.id)
     if box.classes or is_name or box.tag in HEADING_LEVELS:
         return around, box.tag, box.classes, is_name and box.id
     return around, box.tag, box.parent

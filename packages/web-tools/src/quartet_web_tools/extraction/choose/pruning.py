@@ -10,17 +10,16 @@ _MAY_SHOW_A_PICTURE = BLOCK_TAGS | {"img", "picture", "iframe", "video", "audio"
 
 
 def prune(outline: Outline, keep: list[bool]) -> None:
-    pairs = list(zip(outline.blocks, keep, strict=True))
-    kept = outline.totals([block.size * is_kept for block, is_kept in pairs])
-    for block, is_kept in pairs:
+    kept = outline.sizes_of(keep)
+    for block, is_kept in zip(outline.blocks, keep, strict=True):
         if not is_kept and kept[block.box.number]:
             for node in block.nodes:
                 node.decompose(recursive=False)
 
-    with_text = {box.node.mem_id for box in outline.boxes}
+    with_text = {box.node.mem_id for box in outline.boxes if kept[box.number]}
     for box in outline.boxes:
         if kept[box.number]:
-            if kept[box.number] < _MOSTLY * outline.sizes[box.number]:
+            if kept[box.number] < _MOSTLY * box.size:
                 _remove_pictures(box, with_text)
         elif box.parent and kept[box.parent.number]:
             _leave_a_gap(box.node)

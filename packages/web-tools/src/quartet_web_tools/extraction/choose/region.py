@@ -11,9 +11,7 @@ class Region:
         self.headline = layout.headline
         self.in_core = _core(layout, scores)  # for each block
         self._core_places = [place for place, is_in in enumerate(self.in_core) if is_in]
-        self.core_sizes = outline.totals(  # for each box
-            [block.size * is_in for block, is_in in zip(outline.blocks, self.in_core, strict=True)]
-        )
+        self.core_sizes = outline.sizes_of(self.in_core)  # for each box
         self.box = self._smallest_box()
         self.boxes = self._boxes_inside()
         self._first_core = self._first_in_each_box(self._core_places)

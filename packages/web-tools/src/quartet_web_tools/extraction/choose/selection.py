@@ -19,6 +19,7 @@ from quartet_web_tools.extraction.choose.parts import (
     Parts,
     Setting,
     is_label,
+    is_links,
     is_paragraph,
     is_plain_sentence,
 )
@@ -50,9 +51,9 @@ def choose(outline: Outline, title: str, model: Model, callouts: dict[int, str])
     keep = list(region.in_core)
     for place, block, setting in others:
         keep[place] = _belongs_to_text(parts, place, block, setting) or (
-            is_document and _belongs_to_document(parts, setting)
+            is_document and _belongs_to_document(parts, block, setting)
         )
-    if outline.sizes[0] < _SHORT_PAGE:
+    if outline.boxes[0].size < _SHORT_PAGE:
         for place, block in enumerate(blocks):
             in_margin = "margin" in layout.template_of[block.box.number].landmarks
             keep[place] = keep[place] or not (in_margin or block.is_links)
@@ -65,15 +66,19 @@ def choose(outline: Outline, title: str, model: Model, callouts: dict[int, str])
 def _is_document(parts: Parts, others: list[Setting]) -> bool:
     """A document is a technical text, or one so plain that it has no picture and no furniture."""
     region = parts.region
-    if parts.outline.code[region.box.number]:
+    if region.box.has_code:
         return True
-    if parts.outline.pictures[region.box.number]:
+    if region.box.pictures:
         return False
-    return not any(parts.is_furniture(setting) and not setting.essential for setting in others)
+    return not any(setting.is_furniture and not setting.essential for setting in others)
 
 
-def _belongs_to_document(parts: Parts, setting: Setting) -> bool:
-    return setting.essential or not (parts.is_furniture(setting) or parts.is_aside(setting))
+def _belongs_to_document(parts: Parts, block: Block, setting: Setting) -> bool:
+    if setting.essential:
+        return True
+    # In a technical text, a few linked words are a name or a type. Elsewhere they are a button.
+    is_button = is_label(block) and block.is_links and not parts.region.box.has_code
+    return not (setting.is_furniture or parts.is_aside(setting) or is_button)
 
 
 def _belongs_to_text(parts: Parts, place: int, block: Block, setting: Setting) -> bool:
@@ -81,18 +86,18 @@ def _belongs_to_text(parts: Parts, place: int, block: Block, setting: Setting) -
     is_between = region.is_between_core(place, host)
     in_running_text = region.has_running_text(host)
     if setting.essential:
-        is_mostly_core = region.core_sizes[host.number] > _MOSTLY * parts.outline.sizes[host.number]
+        is_mostly_core = region.core_sizes[host.number] > _MOSTLY * host.size
         if (in_running_text or is_mostly_core) and (is_between or host.tag != "body"):
             return True
     if not in_running_text:
         return False
     if setting.named_as_furniture:
-        return is_between and parts.has_code(setting)  # an example in a box called "sidebar"
+        return is_between and setting.has_code  # an example in a box called "sidebar"
     if not is_between:
         return is_paragraph(block, setting) and is_plain_sentence(block)
     if is_paragraph(block, setting):
         return True
-    return not (parts.is_furniture(setting) or parts.is_links(block, setting) or is_label(block))
+    return not (setting.is_furniture or is_links(block, setting) or is_label(block))
 
 
 def _keep_price(blocks: list[Block], headline: int, keep: list[bool]) -> None:
@@ -109,11 +114,18 @@ def _keep_titles(parts: Parts, keep: list[bool]) -> None:
         keep[headline] = True
     for place in reversed(range(len(blocks) - 1)):
         if keep[place + 1] and not keep[place]:
-            setting = parts.settings.get(blocks[place].box)
-            is_furniture = setting is not None and setting.named_as_furniture
-            keep[place] = _is_question(blocks[place]) or (
-                _is_title(blocks[place]) and not is_furniture
-            )
+            keep[place] = _introduces_text(blocks[place], parts.settings.get(blocks[place].box))
+
+
+def _introduces_text(block: Block, setting: Setting | None) -> bool:
+    """Whether it is the question, heading or term of the text that follows it."""
+    is_teaser = setting is not None and setting.is_furniture and block.is_links
+    if _opens_a_panel(block):
+        return True
+    if block.text.endswith(("?", "？", "؟")):
+        return not is_teaser
+    is_title = block.is_heading or block.box.tag in ("dt", "summary")
+    return is_title and not is_teaser and not (setting and setting.named_as_furniture)
 
 
 def _drop_titles_of_nothing(blocks: list[Block], headline: int, keep: list[bool]) -> None:
@@ -128,14 +140,6 @@ def _drop_titles_of_nothing(blocks: list[Block], headline: int, keep: list[bool]
                 keep[place] = False
             else:
                 level_below = level
-
-
-def _is_title(block: Block) -> bool:
-    return block.is_heading or block.box.tag in ("dt", "summary") or _opens_a_panel(block)
-
-
-def _is_question(block: Block) -> bool:
-    return block.text.endswith(("?", "？", "؟"))
 
 
 def _opens_a_panel(block: Block) -> bool:

@@ -22,7 +22,7 @@ def write_image(node: LexborNode, links: Addresses | None, in_table: bool, in_li
         return ""
     description = " ".join((attributes.get("alt") or "").split())
     if not description:
-        if in_link or not _is_illustration(attributes):
+        if in_link or not links or not _is_illustration(attributes):
             return ""
     elif len(description) <= 2 or "emoji" in (attributes.get("class") or ""):
         return description
