@@ -23,7 +23,8 @@ def render(body: LexborNode) -> None:
     if body.css_first(", ".join(_REPLACEMENTS)) is not None:  # most pages have none of them
         for selector, replace in _REPLACEMENTS.items():
             for node in reversed(body.css(selector)):
-                replace(node)
+                if node.tag != "body":
+                    replace(node)
     for node in reversed(body.css(", ".join([*_NOT_TEXT, *_PLAYERS, "math", "noscript"]))):
         _render_element(node)
 

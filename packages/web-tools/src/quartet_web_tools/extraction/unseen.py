@@ -16,6 +16,7 @@ _SHOWN_LATER = re.compile(
     r"|\bS:\d",
     re.IGNORECASE,
 )
+_MENUS = "nav, footer, [role=navigation], [role=contentinfo]"
 _FOOTNOTES = "[role=doc-endnotes], [role=doc-footnote], [class*=footnote]"
 _SUBSTANTIAL = 200  # characters
 _MOST_NOTICES = 5
@@ -85,7 +86,7 @@ def _follows_its_button(node: LexborNode) -> bool:
 def remove_menus(body: LexborNode) -> list[LexborNode]:
     """Returns what it took out. Most of a page's elements are here, so the rest runs faster."""
     removed = []
-    margins = body.css("nav, footer, [role=navigation], [role=contentinfo]")
+    margins = [node for node in body.css(_MENUS) if node.tag != "body"]
     around_content = _around_content(body) if margins else set()
     for node in reversed(margins):
         is_content = _belongs_to_text if node.tag == "footer" else _is_table_of_contents
