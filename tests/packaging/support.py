@@ -5,7 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from quartet_host.commands.tour import serve_sample_page
+from quartet_host.commands.support.tour_samples import serve_sample_page
 from quartet_mcp.client import Client
 from quartet_mcp.links import Subprocess
 

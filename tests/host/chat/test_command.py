@@ -11,7 +11,7 @@ import pytest
 from quartet_host.chat import endpoints
 from quartet_host.errors import HostError
 from tests.host.chat.support import each_api
-from tests.host.model_endpoint import Anthropic, Completions
+from tests.host.model_endpoint import Completions
 from tests.host.support import lab, quartet, wait_until, write_config
 from tests.support import installed
 
@@ -28,26 +28,6 @@ def test_a_one_shot_question_to_our_own_servers(api, monkeypatch):
     ((text, failed),) = endpoint.results()
     assert "DHL" in text and not failed
     assert "not-for-this-address" not in str(endpoint.headers)
-
-
-def completion(message):
-    return {"choices": [{"index": 0, "finish_reason": "stop", "message": message}]}
-
-
-@pytest.mark.parametrize(
-    ("api", "body", "code", "said"),
-    [
-        (Completions, completion({"content": [{"thinking": []}, {"text": "Hello."}]}), 0, "Hello."),
-        (Completions, {"error": {"message": "Out of credit"}}, 1, "Out of credit"),
-        (Completions, completion({"tool_calls": [{"function": {}}]}), 1, "no reply of the Chat"),
-        (Anthropic, {"content": [{"type": "text"}]}, 1, "no reply of the Messages API"),
-    ],
-)
-def test_replies_of_services_that_are_only_nearly_compatible(api, body, code, said):
-    with api(lambda _: (200, body)) as endpoint:
-        run = quartet("chat", "Hi.", "--server", "orders", *endpoint.flags)
-    assert run.returncode == code and said in run.stdout + run.stderr
-    assert "Traceback" not in run.stderr
 
 
 def test_a_conversation_with_an_approval_and_a_servers_question():

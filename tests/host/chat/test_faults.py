@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.host.chat.support import chat, each_api
-from tests.host.model_endpoint import HANG, RESET, Completions
+from tests.host.model_endpoint import HANG, RESET, Anthropic, Completions
 
 TOUCH = [("touch", {"path": "half"})]
 
@@ -18,8 +18,8 @@ def refusal(status, message):
 @each_api
 async def test_a_service_that_hangs_is_given_up_and_the_chat_goes_on(api):
     endpoint = api(lambda _: (HANG, None), lambda self: (200, [*self.reply(TOUCH)[:-2], HANG]))
-    errors = await chat(endpoint, "1", "2", silence=1)
-    assert all("sent nothing for 1 s" in error for error in errors)
+    errors = await chat(endpoint, "1", "2", silence=0.5)
+    assert all("sent nothing for 0.5 s" in error for error in errors)
     assert not Path("half").exists()
 
 
@@ -79,3 +79,21 @@ async def test_a_result_that_was_too_long_does_not_spoil_later_questions(api):
     assert "Too long" in refused and after is None
     ((text, _),) = endpoint.results()
     assert "1,600 characters are missing" in text
+
+
+def completion(message):
+    return {"choices": [{"index": 0, "finish_reason": "stop", "message": message}]}
+
+
+@pytest.mark.parametrize(
+    ("api", "body", "said"),
+    [
+        (Completions, completion({"content": [{"thinking": []}, {"text": "Hello."}]}), "Hello."),
+        (Completions, {"error": {"message": "Out of credit"}}, "Out of credit"),
+        (Completions, completion({"tool_calls": [{"function": {}}]}), "no reply of the Chat"),
+        (Anthropic, {"content": [{"type": "text"}]}, "no reply of the Messages API"),
+    ],
+)
+async def test_replies_of_services_that_are_only_nearly_compatible(api, body, said, capsys):
+    (error,) = await chat(api(lambda _: (200, body)))
+    assert said in (error or capsys.readouterr().out)

@@ -38,16 +38,21 @@ def test_the_tour_shows_each_kind_of_thing_and_leaves_nothing_behind(home, monke
     assert run.returncode == 0, run.stdout + run.stderr
     for shown in ("London", "DHL", "9999", "**Tools** are functions", "    Pack a coat."):
         assert shown in run.stdout
+    for shown in ("AQI", "Late: 1", "Author: The Quartet tour", "Packing", "Most are free."):
+        assert shown in run.stdout
     assert list(home.iterdir()) == list(Path.cwd().iterdir()) == []
 
 
 def test_the_live_tour_has_the_users_keys_but_not_their_notes(monkeypatch, tmp_path):
     monkeypatch.setenv("BRAVE_API_KEY", "sample")
     monkeypatch.setenv("QUARTET_NOTES_DB", "mine.db")
-    weather, _, web, notes, *_ = tour_entries(tmp_path, live=True)
+    monkeypatch.setenv("QUARTET_ORDERS_SHOPIFY", "my-shop")
+    weather, orders, web, notes = tour_entries(tmp_path, live=True)
+    assert orders.env == {}
     assert weather.command[1:] == web.command[1:] == []
     assert web.env["BRAVE_API_KEY"] == "sample"
-    assert (notes.command[1:], notes.env) == (["--db", str(tmp_path / "notes.db")], {})
+    assert notes.command[1::2] == ["--folder", "--db"] and notes.env == {}
+    assert {Path(path).parent for path in notes.command[2::2]} == {tmp_path}
 
 
 def test_with_no_config_our_own_servers_answer(monkeypatch):
@@ -67,6 +72,12 @@ def test_each_of_our_servers_gets_only_its_own_key(monkeypatch):
         entry.name for entry in own_servers.default_entries() if "BRAVE_API_KEY" in entry.env
     ]
     assert holders == ["web-tools"]
+
+
+def test_a_live_shop_is_reached_through_the_users_proxy(monkeypatch):
+    monkeypatch.setenv("HTTPS_PROXY", "http://127.0.0.1:9")
+    given = [entry.name for entry in own_servers.default_entries() if "HTTPS_PROXY" in entry.env]
+    assert given == ["weather", "orders", "web-tools"]
 
 
 def test_the_example_config_starts_all_four(monkeypatch):

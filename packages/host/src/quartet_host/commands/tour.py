@@ -5,14 +5,12 @@ The tour needs no network and no key, and leaves your own notes alone.
 
 import argparse
 import contextlib
-import http.server
-import socketserver
 import tempfile
-import threading
 from collections.abc import Iterator
 from pathlib import Path
 
 from quartet_host.commands.support import options
+from quartet_host.commands.support.tour_samples import serve_sample_page, write_sample_notes
 from quartet_host.config import own_servers
 from quartet_host.config.entry import Entry
 from quartet_host.errors import HostError
@@ -24,21 +22,14 @@ from quartet_host.terminal.screen import as_json, say
 from quartet_mcp.wire.jsonrpc import Json
 
 _LINES_SHOWN = 15
+_LIVE_SERVERS = ("weather", "web-tools")
 _LIVE_PAGE = "https://modelcontextprotocol.io/"
-_SAMPLE_PAGE = b"""<!doctype html>
-<title>A sample page</title>
-<nav><a href="/">Home</a> <a href="/about">About</a></nav>
-<article>
-  <h1>What an MCP server offers</h1>
-  <p>The tour serves this sample page itself. Only the article is kept, as Markdown.</p>
-  <ul>
-    <li><b>Tools</b> are functions that a model decides to call.</li>
-    <li><b>Resources</b> are documents that a host reads by URI.</li>
-    <li><b>Prompts</b> are ready-made requests that a user picks.</li>
-  </ul>
-</article>
-<footer>Menus and footers like this one are left out.</footer>
-"""
+_NEXT_STEPS = (
+    ("quartet call weather_chart city=London --open", "an interactive forecast in your browser"),
+    ("quartet call find_orders --help", "a tool's arguments"),
+    ("quartet chat", "let a model use the tools"),
+    ("quartet install claude-desktop", "add the servers to a desktop host"),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,26 +43,29 @@ async def run(args: argparse.Namespace) -> int:
     with contextlib.ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="quartet-tour-")))
         page = _LIVE_PAGE if args.live else stack.enter_context(serve_sample_page())
+        write_sample_notes(scratch / "notes")
         entries = tour_entries(scratch, live=args.live)
         async with Host(entries, Options(on_wire=show_wire if args.wire else None)) as host:
             tour = _Tour(host)
             await tour.walk(page, can_search=any("BRAVE_API_KEY" in e.env for e in entries))
     if tour.surprises:
         raise HostError(f"\n{tour.surprises} of the tour's steps did not go as they should.")
-    say("\nNext: `quartet list`, `quartet chat`, or `quartet install claude-desktop`.", "bold")
+    say("\nNext", "bold")
+    for command, purpose in _NEXT_STEPS:
+        say(f"  {command:<47} {purpose}")
     return 0
 
 
 def tour_entries(scratch: Path, *, live: bool) -> list[Entry]:
     """Orders and notes never get the user's settings, so they cannot reach the user's data."""
-    flags = {"notes": ["--db", str(scratch / "notes.db")]}
+    flags = {"notes": ["--folder", str(scratch / "notes"), "--db", str(scratch / "index.db")]}
     if not live:
         flags |= {"weather": ["--demo"], "web-tools": ["--allow-host", "127.0.0.1"]}
     return [
         Entry(
             own.name,
             own.command + flags.get(own.name, []),
-            own.env if live and own.name in own_servers.ONLINE else {},
+            own.env if live and own.name in _LIVE_SERVERS else {},
         )
         for own in own_servers.default_entries()
     ]
@@ -81,32 +75,52 @@ class _Tour:
     def __init__(self, host: Host) -> None:
         self.surprises = 0
         self._host = host
+        self._servers = {server.name: server for server in host.servers}
 
     async def walk(self, page: str, *, can_search: bool) -> None:
         say("The host launches each server and asks for its tools", "bold")
         for server in self._host.servers:
             tools = ", ".join(tool.name for tool in server.tools)
             say(server.failure or f"    {server.name:<10} {tools}")
+        await self._weather()
+        await self._orders()
+        await self._web(page, can_search=can_search)
+        await self._notes()
+
+    async def _weather(self) -> None:
         await self._call("A tool", "weather_forecast", city="London", days=2)
-        await self._call("A tool that reads a shop's export", "get_order_status", order_id="1042")
+        await self._call("Air quality and pollen", "weather_air", city="London", days=1)
+
+    async def _orders(self) -> None:
+        await self._call("A shop at a glance, from an export or a live shop", "shop_summary")
         await self._call(
             "A tool error, which a model can act on",
             "get_order_status",
             fails=True,
             order_id="9999",
         )
-        await self._call("A tool that reads a web page", "web_fetch", url=page)
-        if can_search:
-            await self._call("A web search", "web_search", query="Model Context Protocol", count=3)
-        await self._call("A tool that writes", "save_note", title="Trip", content="Pack a coat.")
-
-        servers = {server.name: server for server in self._host.servers}
-        uri = "notes://note/Trip"
-        with self._step("A resource: the same note, by its URI", f"read {uri}"):
-            self._show(await servers["notes"].use(lambda client: client.read_resource(uri)))
         name, order = "customer_reply", {"order_id": "1042"}
         with self._step("A prompt, filled in by its server", f"prompt {name} {_words(order)}"):
-            self._show(await servers["orders"].use(lambda client: client.get_prompt(name, order)))
+            orders = self._servers["orders"]
+            self._show(await orders.use(lambda client: client.get_prompt(name, order)))
+
+    async def _web(self, page: str, *, can_search: bool) -> None:
+        await self._call("A web page as Markdown; PDF and Office files too", "web_fetch", url=page)
+        if can_search:
+            await self._call("A web search", "web_search", query="Model Context Protocol", count=3)
+
+    async def _notes(self) -> None:
+        await self._call(
+            "A tool that writes, here to a folder of Markdown files",
+            "save_note",
+            title="Trip",
+            content="Pack a coat. See [[London]].",
+        )
+        await self._call("The notes that link to a note", "list_notes", links_to="London")
+        await self._call("One section of a note", "read_note", title="London", section="Museums")
+        uri = "notes://note/Trip"
+        with self._step("A resource: the new note, by its URI", f"read {uri}"):
+            self._show(await self._servers["notes"].use(lambda client: client.read_resource(uri)))
 
     async def _call(self, heading: str, tool: str, *, fails: bool = False, **given: object) -> None:
         with self._step(heading, f"call {tool} {_words(given)}"):
@@ -117,7 +131,7 @@ class _Tour:
     @contextlib.contextmanager
     def _step(self, heading: str, command: str) -> Iterator[None]:
         say(f"\n{heading}", "bold")
-        say(f"  $ quartet {command}", "cyan")
+        say(f"  $ quartet {command}".rstrip(), "cyan")
         try:
             yield
         except HostError as error:
@@ -133,28 +147,3 @@ def _words(arguments: Json) -> str:
         f"{name}={as_json(value) if ' ' in str(value) else value}"
         for name, value in arguments.items()
     )
-
-
-class _SamplePage(http.server.BaseHTTPRequestHandler):
-    def do_GET(self) -> None:
-        if self.path != "/sample":
-            self.send_error(404)
-            return
-        self.send_response(200)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
-        self.end_headers()
-        self.wfile.write(_SAMPLE_PAGE)
-
-    def log_message(self, format: str, *args: object) -> None:
-        """Say nothing: the default writes each request on stderr."""
-
-
-@contextlib.contextmanager
-def serve_sample_page() -> Iterator[str]:
-    # Not HTTPServer, whose look-up of its own name can wait on DNS.
-    with socketserver.TCPServer(("127.0.0.1", 0), _SamplePage) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_address[1]}/sample"
-        finally:
-            server.shutdown()

@@ -12,7 +12,7 @@ from quartet_mcp.links.processes import find_program
 from quartet_mcp.settings import Option, options
 
 NAMES = ("weather", "orders", "web-tools", "notes")
-ONLINE = ("weather", "web-tools")
+_ONLINE = ("weather", "orders", "web-tools")
 _NETWORK_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE")
 
 
@@ -45,6 +45,6 @@ def default_entries() -> list[Entry]:
 
 def _variables(name: str) -> dict[str, str]:
     wanted = {option.variable for option in settings(name)}
-    if name in ONLINE:
+    if name in _ONLINE:
         wanted.update(_NETWORK_VARIABLES)
     return {key: value for key, value in os.environ.items() if key.upper() in wanted}
