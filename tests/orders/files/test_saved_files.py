@@ -202,3 +202,12 @@ def test_an_item_as_exports_escape_it_or_fail_to(desk, cell, name):
 def test_a_byte_that_guards_leading_zeros(desk, encoding):
     desk.drop("order_id;status;customer\n\x1f001001;shipped;Jörg Müller\n", encoding=encoding)
     assert desk.order("001001").customer == "Jörg Müller"
+
+
+def test_stray_quotes_in_rows_that_leave_out_their_last_cells(desk):
+    header = "order_id,status,item,remark\n"
+    desk.drop(header + '1,sent,"Best mug\n2,sent,Pot,private\n3,sent,Tin 9"\n')
+    assert [row.items for row in desk.find().orders] == ['Tin 9"', "Pot", "Best mug"]
+    desk.drop(header + '1,sent,"Best mug\n2,sent,Tin 9"\n3,sent,Pot,\n')
+    assert desk.numbers() == ["3"]
+    assert "line 2: row skipped: its quotes do not pair up" in desk.problems()[0]

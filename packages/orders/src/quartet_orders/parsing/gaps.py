@@ -8,8 +8,7 @@ from quartet_orders.model.privacy import before_a_number
 from quartet_orders.parsing.columns import bare_name, listed_names
 from quartet_orders.parsing.layouts import ADDED_BY_HAND, Layout, everyday
 from quartet_orders.parsing.progress import remark_on_shipping
-from quartet_orders.parsing.records import DATE_FIELDS, Origin, Record
-from quartet_orders.parsing.values.dates import AsWritten
+from quartet_orders.parsing.records import Origin, Record
 from quartet_orders.parsing.values.statuses import meaning
 
 SETTLE_DATES = "Start the server with --date-order day-first or --date-order month-first."
@@ -101,10 +100,6 @@ def unknown_words(records: Iterable[Record]) -> list[str]:
         return []
     listed = listed_names(words, _NAMES_SHOWN)
     return [f"Status words not understood (--layout can define them): {listed}."]
-
-
-def has_unsettled_date(record: Record) -> bool:
-    return any(type(getattr(record.rows[0], field)) is AsWritten for field in DATE_FIELDS)
 
 
 def may_be_cut(record: Record) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from quartet_orders.model.order import timestamp
+from quartet_orders.parsing.gaps import SETTLE_DATES
 from quartet_orders.parsing.merging import merge, same_order
 from quartet_orders.parsing.parcels import parcels_of
 from quartet_orders.parsing.records import ROW_SKIPPED, Export, Problem, Record
@@ -37,6 +38,7 @@ class Catalog:
         in_rows = [problem for export in exports for problem in export.problems]
         self.row_problems = len(in_rows)
         self.skipped_rows = sum(problem.cause.startswith(ROW_SKIPPED) for problem in in_rows)
+        self.with_unsettled_dates = {each.file for each in in_rows if each.advice == SETTLE_DATES}
         self._drop_renumbered()
         everything = chain.from_iterable(self._orders.values())
         numbered = (record for record in everything if record.rows[0].order_id)

@@ -41,7 +41,15 @@ class Multiline(list[str]):
         super().__init__(cells)
         self._separator = separator
 
-    def line_by_line(self) -> list[list[str]]:
+    def as_rows(self, width: int, number_at: int) -> list[list[str]]:
+        """Its lines as rows of their own if that is what they are, or else itself as one row."""
+        rows = self._line_by_line()
+        could_be_one_row = len(self) >= width > len(rows[0])
+        if could_be_one_row or not any(_is_row(row, width, number_at) for row in rows[1:]):
+            return [self]
+        return rows
+
+    def _line_by_line(self) -> list[list[str]]:
         """The cells that each line would have if the quotes around its line breaks were text."""
         rows: list[list[str]] = [[]]
         for cell in self:
@@ -55,14 +63,9 @@ class Multiline(list[str]):
         return rows
 
 
-def are_whole_rows(rows: list[list[str]], width: int, number_at: int) -> bool:
-    """Whether the lines of a `Multiline` are rows of the table, and not the lines of a note."""
-
-    def is_row(cells: list[str]) -> bool:
-        if len(cells) < width:
-            return False
-        number, following = cells[number_at], cells[min(number_at + 1, width - 1)]
-        # An address such as "12, High Street" has a space after each comma.
-        return any(map(str.isdigit, number)) and not following.startswith(" ")
-
-    return len(rows[0]) >= width and any(map(is_row, rows[1:]))
+def _is_row(cells: list[str], width: int, number_at: int) -> bool:
+    if len(cells) < width:
+        return False
+    number, following = cells[number_at], cells[min(number_at + 1, width - 1)]
+    # An address such as "12, High Street" has a space after each comma.
+    return any(map(str.isdigit, number)) and not following.startswith(" ")

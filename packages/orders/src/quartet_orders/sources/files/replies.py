@@ -2,7 +2,7 @@
 
 import heapq
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import islice
 
@@ -18,7 +18,7 @@ from quartet_orders.model.query import Fact, Query
 from quartet_orders.model.source import FileRead, Lookup, Matches, Overview
 from quartet_orders.parsing import gaps
 from quartet_orders.parsing.orders import brief_order_of, order_of
-from quartet_orders.parsing.records import Export, Problem, Record
+from quartet_orders.parsing.records import Export, Origin, Problem, Record
 from quartet_orders.parsing.values.dates import AsWritten
 from quartet_orders.parsing.values.order_numbers import order_key
 from quartet_orders.sources.files.catalog import Catalog
@@ -26,7 +26,7 @@ from quartet_orders.sources.files.search import Found, Places
 
 _FILES_NAMED = 3  # in the notes of one answer
 _FILES_LISTED = 50  # in the summary
-_ORDERS_EXAMINED = 10_000  # for the cause of a missing fact
+_ORDERS_EXAMINED = 10_000  # for status words that were not understood
 
 
 def look_up(catalog: Catalog, typed: str) -> Lookup:
@@ -105,24 +105,25 @@ def _left_out_notes(catalog: Catalog, found: Found) -> Iterator[str]:
 
 
 def _why_missing(catalog: Catalog, fact: Fact, places: Places) -> Iterator[str]:
-    yield from _missing_columns(catalog, fact, places)
-    records = (catalog.oldest_first[place] for place in islice(places, _ORDERS_EXAMINED))
-    if fact == "status":
-        yield from gaps.unknown_words(records)
-    elif fact in ("order date", "due date") and any(map(gaps.has_unsettled_date, records)):
-        yield f"The day or the month may be first. {gaps.SETTLE_DATES}"
-
-
-def _missing_columns(catalog: Catalog, fact: str, places: Places) -> Iterator[str]:
     origins = catalog.search.origins(places)
     lacking = [origin for origin in origins if not origin.reads(*gaps.FIELDS_FOR[fact])]
     for origin in lacking[:_FILES_NAMED]:
         yield gaps.no_column_for(origin, fact)
+    if fact == "status":
+        examined = islice(places, _ORDERS_EXAMINED)
+        yield from gaps.unknown_words(catalog.oldest_first[place] for place in examined)
+    if fact.endswith("date") and _have_unsettled_dates(catalog, origins):
+        yield f"The day or the month may be first. {gaps.SETTLE_DATES}"
+
+
+def _have_unsettled_dates(catalog: Catalog, origins: Iterable[Origin]) -> bool:
+    return any(origin.file in catalog.with_unsettled_dates for origin in origins)
 
 
 def _page_notes(catalog: Catalog, page: list[Record], found: Found) -> Iterator[str]:
     if any(isinstance(record.rows[0].ordered_on, AsWritten) for record in page):
-        advice = gaps.SETTLE_DATES if any(map(gaps.has_unsettled_date, page)) else ""
+        can_be_settled = _have_unsettled_dates(catalog, (record.origin for record in page))
+        advice = gaps.SETTLE_DATES if can_be_settled else ""
         yield f"Unclear dates are shown as written, and their orders come last. {advice}".rstrip()
     yield from gaps.unknown_words(record for record in page if record.status == "unknown")
     if doubted := [record.rows[0].order_id for record in page if gaps.is_doubted(record)]:

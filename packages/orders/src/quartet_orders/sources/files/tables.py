@@ -21,7 +21,7 @@ from quartet_orders.parsing.table import Table
 from quartet_orders.parsing.values.order_numbers import order_key
 from quartet_orders.parsing.values.spelling import bare_word
 from quartet_orders.sources.files.headers import HeaderSpotter, first_header
-from quartet_orders.sources.files.quotes import Misquoted, Multiline, are_whole_rows
+from quartet_orders.sources.files.quotes import Misquoted, Multiline
 from quartet_orders.sources.files.sheets import Sheet
 
 Line = tuple[int, list[str]]
@@ -100,9 +100,7 @@ class _RowReader:
         """The rows that stray quotes ran together, or else the row itself."""
         line, cells = row
         if isinstance(cells, Multiline):
-            rows = cells.line_by_line()
-            if are_whole_rows(rows, self._width, self._number_at):
-                return list(enumerate(rows, line))
+            return list(enumerate(cells.as_rows(self._width, self._number_at), line))
         return [row]
 
     def _unusual(self, line: int, cells: list[str]) -> Iterator[Line]:
@@ -144,7 +142,8 @@ class _RowReader:
     def _repaired(self, line: int, cells: list[str]) -> Iterator[Line]:
         """The row at the header's width, or nothing and a problem if its cells may have slipped."""
         self._first_length = self._first_length or (0 if self._table.lines else len(cells))
-        if isinstance(cells, Misquoted) and len(cells) != self._width:
+        may_hide_rows = isinstance(cells, Multiline) and len(cells) < self._named_width
+        if may_hide_rows or (isinstance(cells, Misquoted) and len(cells) != self._width):
             cause = "its quotes do not pair up"
         elif not self._fits(cells):
             cause = f"it has {len(cells)} cells where the header has {self._width}"
