@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
+from quartet_mcp.kit.text import without_controls
+
 MAX_CELL = 500  # characters kept of any one value
 _PLACEHOLDERS = (
     *("-", "--", "–", "—", "n/a", "N/A", "#N/A", "null", "NULL", "None", "NaT", r"\N"),
@@ -13,7 +15,7 @@ _PLACEHOLDERS = (
 )
 _BLANKS = dict.fromkeys(_PLACEHOLDERS, "")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[0-9a-fA-F]{2,5});")  # as in Salt &amp; pepper
-_CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\ufeff]")
+_INVISIBLE = re.compile("[\u200b\ufeff]")
 _BREAKS = re.compile(r"\r\n|[^\S ]")
 _ODD_EDGE = re.compile(r"\|(?:[ =']|(?<= \|))")
 _PIECE = 20_000  # cells
@@ -72,7 +74,8 @@ def _are_tidy(cells: list[str]) -> bool:
 
 def tidied(cell: str) -> str:
     cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
-    text = _BREAKS.sub(" ", unicodedata.normalize("NFC", _CONTROLS.sub("", cell))).strip()
+    one_line = without_controls(_INVISIBLE.sub("", _BREAKS.sub(" ", cell)))
+    text = unicodedata.normalize("NFC", one_line).strip()
     # ="00123" and '00123 are how exports stop a spreadsheet from reading text as a number.
     if text.startswith('="') and text.endswith('"'):
         text = text[2:-1]
