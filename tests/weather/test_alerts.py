@@ -120,7 +120,8 @@ async def test_a_point_near_a_border_asks_both_sides(weather, services, clock):
     assert len(data["alerts"]) == 2 and "There may be more" in data["notes"][0]
 
 
-async def test_norway_needs_a_contact(weather, services):
+async def test_norway_needs_a_contact(connect, services):
+    weather = await connect(alerts_url=None, norway_alerts_url=None)
     data = await weather.data("weather_alerts", city="Tromsø")
     assert not data["covered"] and "--contact" in data["notes"][0]
     assert not services.requests["norway_alerts"]

@@ -7,12 +7,12 @@ from 23:00 to 23:00, and after a clock change all its days are an hour off.
 import functools
 from collections import defaultdict
 from collections.abc import Sized
-from datetime import date, datetime, tzinfo
+from datetime import date, tzinfo
 from typing import TypeVar
 
 from msgspec import Struct
 
-from quartet_weather.forecast.model import HOUR, Forecast, Period, Sun, day_bounds
+from quartet_weather.forecast.model import HOUR, Forecast, Period, Sun, day_bounds, local_datetime
 from quartet_weather.forecast.units import one_decimal
 
 T = TypeVar("T")
@@ -106,8 +106,8 @@ def _coverage(periods: list[Period], start: float, end: float, zone: tzinfo) -> 
     ends_early = periods[-1].end < end
     if not (starts_late or ends_early):
         return None
-    since = f"{datetime.fromtimestamp(periods[0].start, zone):%H:%M}"
-    until = f"{datetime.fromtimestamp(periods[-1].end, zone):%H:%M}" if ends_early else "24:00"
+    since = f"{local_datetime(periods[0].start, zone):%H:%M}"
+    until = f"{local_datetime(periods[-1].end, zone):%H:%M}" if ends_early else "24:00"
     return f"covers {since}-{until} only"
 
 

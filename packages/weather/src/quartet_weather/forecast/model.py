@@ -6,8 +6,9 @@ Values are metric (°C, km/h, mm; snow in cm), moments are Unix times, and None 
 provider did not say. Local times and other units appear only in `report` and `render`.
 """
 
+import functools
 from bisect import bisect_left
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from operator import attrgetter
 from typing import Annotated, Protocol
 
@@ -18,6 +19,7 @@ from quartet_weather.places.place import Place
 
 HOUR = 3600
 DAY = 24 * HOUR
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 Reading = Annotated[float, Meta(ge=-10_000, le=10_000)] | None
 """A number from a provider. One far outside any weather makes the reply unreadable."""
 
@@ -31,12 +33,18 @@ def day_bounds(day: date, zone: tzinfo) -> tuple[float, float]:
     return midnight(day, zone), midnight(day + timedelta(1), zone)
 
 
+def local_datetime(moment: float, zone: tzinfo) -> datetime:
+    """On Windows, `datetime.fromtimestamp` refuses a time before 1970."""
+    return (_EPOCH + timedelta(seconds=moment)).astimezone(zone)
+
+
 def local_date(moment: float, zone: tzinfo) -> date:
-    return datetime.fromtimestamp(moment, zone).date()
+    return local_datetime(moment, zone).date()
 
 
+@functools.lru_cache(2048)  # the slowest part of an hourly row, and the same for a whole zone
 def local_time(moment: float, zone: tzinfo) -> str:
-    return datetime.fromtimestamp(moment, zone).isoformat("T", "minutes")
+    return local_datetime(moment, zone).isoformat("T", "minutes")
 
 
 def plausible(moment: float) -> float:

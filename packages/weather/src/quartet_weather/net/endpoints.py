@@ -45,14 +45,14 @@ def endpoint(settings: Settings, setting: str) -> Endpoint:
     """The endpoint of the service whose address is held by `setting`, such as "air_url"."""
     if settings.demo:
         return Endpoint(f"http://sample.invalid/{setting}")
-    if setting in NEEDS_CONTACT and not settings.contact:
-        return Endpoint(turned_on_by="--contact")
     api_key = settings.api_key if setting in OPEN_METEO else None
     contact = settings.contact if setting in GETS_CONTACT else None
     if own_url := getattr(settings, setting):
         return Endpoint(own_url, api_key, contact)
     if setting in SAME_JOB and getattr(settings, SAME_JOB[setting]):
         return Endpoint(turned_on_by=flag(setting))
+    if setting in NEEDS_CONTACT and not contact:
+        return Endpoint(turned_on_by="--contact")
     url = PUBLIC_URLS[setting]
     if api_key:
         url = url.replace("https://", "https://customer-")

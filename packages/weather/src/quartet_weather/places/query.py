@@ -54,8 +54,9 @@ class Query(Struct, frozen=True):
         return ", ".join([self.name, *self.qualifiers])
 
     def is_exact(self, match: Match) -> bool:
-        endings = self._endings(match)
-        return self.name in match.postcodes or any(ending in CITY_SUFFIXES for ending in endings)
+        if self.name == match.name or self.name in match.postcodes:
+            return True
+        return any(ending in CITY_SUFFIXES for ending in self._endings(match))
 
     def is_fragment(self, match: Match) -> bool:
         """The service matches prefixes, so "Paris" also finds Parisot, and "9810" Seattle."""
@@ -132,8 +133,9 @@ def distinct(candidates: list[Match]) -> list[Match]:
 
 def full_name(match: Match, matches: list[Match]) -> str:
     """A name that, typed back, finds this one of the matches."""
-    twins = [other for other in matches if other.name == match.name and other.label == match.label]
-    query = Query.parse(match.label)
+    label = match.label
+    twins = [other for other in matches if other.name == match.name and other.label == label]
+    query = Query.parse(label)
     if len(twins) <= 1 or query.winner(query.namesakes(twins)) == match:
-        return match.label
-    return f"{match.label}{POSITION_MARK}{position(match)}"
+        return label
+    return f"{label}{POSITION_MARK}{position(match)}"
