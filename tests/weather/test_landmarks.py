@@ -58,6 +58,12 @@ async def test_part_of_a_name_is_offered_and_not_taken(weather, services):
     assert (await weather.data(city=choice))["latitude"] == 36.11
 
 
+async def test_a_street_with_a_towns_name(weather, services):
+    street = photon_hit(52.5, 13.4, "highway=primary", type="street", name="Portland", **BERLIN)
+    services.replies["photon"] = {"features": [street]}
+    assert (await weather.data(city="1000 Portland, Berlin"))["latitude"] == 52.5
+
+
 async def test_a_local_name(weather, services):
     local = photon_hit(48.8583, 2.2945, name="Tour Eiffel", **PARIS)
     services.replies["photon"] = lambda query: {"features": [TOWER if "lang" in query else local]}

@@ -81,9 +81,9 @@ class Geocoder:
                     return landmark
         raise ServiceError(f'Could not look up "{text}". {causes} Coordinates need no search.')
 
-    async def _landmark(self, text: str, settlements_only: bool, deadline: float) -> Finding:
+    async def _landmark(self, text: str, skip_businesses: bool, deadline: float) -> Finding:
         async with self._landmarks.upstream.until(deadline):
-            return (await self._known_landmarks.get((text, settlements_only))).value
+            return (await self._known_landmarks.get((text, skip_businesses))).value
 
     async def _find_town(self, text: str, previous: object) -> Entry[TownFinding]:
         finding = await self._towns.find(text)

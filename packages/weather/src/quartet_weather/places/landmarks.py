@@ -22,6 +22,7 @@ CREDIT = "© OpenStreetMap contributors (ODbL), through Photon"
 _HOUSE_NUMBER = r"\d{1,4}[a-z]?"
 _FILLER_WORDS = {"the", "in", "at", "of", "and"}
 _TOO_WIDE = {"state", "country"}
+_BUSINESS_TAGS = {"amenity", "shop", "office", "craft", "hotel", "hostel", "guest_house"}
 _TOWNS = {"city", "town"}
 _UNPOPULATED = {"hamlet", "locality", "isolated_dwelling", "farm"}
 
@@ -75,6 +76,10 @@ class Hit(Struct, frozen=True):
         return about.osm_value if about.osm_key == "place" else about.osm_key
 
     @property
+    def is_business(self) -> bool:
+        return bool({self.properties.osm_key, self.properties.osm_value} & _BUSINESS_TAGS)
+
+    @property
     def street_words(self) -> list[str]:
         about = self.properties
         return _words(about.name if about.type == "street" else about.street)
@@ -125,7 +130,7 @@ class Landmarks:
     def __init__(self, network: Network, endpoint: Endpoint) -> None:
         self.upstream = Upstream(network, "Photon", endpoint)
 
-    async def find(self, text: str, settlements_only: bool) -> Finding:
+    async def find(self, text: str, skip_businesses: bool) -> Finding:
         """A hit has its name in one language. If English does not fit, the local name may."""
         finding = Finding()
         for language in {"lang": "en"}, {}:
@@ -133,8 +138,8 @@ class Landmarks:
             hits = self.upstream.read(await self.upstream.get(query), parse)
             if not hits:
                 break
-            if settlements_only:
-                hits = [hit for hit in hits if hit.properties.osm_key == "place"]
+            if skip_businesses:
+                hits = [hit for hit in hits if not hit.is_business]
             finding = judge(text, hits)
             if finding.place or finding.choices:
                 break

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from msgspec import Struct
 
-from quartet_weather.forecast.model import DAY, HOUR, midnight
+from quartet_weather.forecast.model import DAY, HOUR, local_datetime, midnight
 from quartet_weather.places.place import POSITION_MARK, Place
 from quartet_weather.render.canvas import Box, Canvas, can_write
 from quartet_weather.render.text import WEEKDAYS
@@ -19,6 +19,8 @@ DAY_NAMES = 126
 TOP, MIDDLE, RAIN_TOP, BOTTOM = 140, 410, 446, 556
 PAPER, NIGHT, GRID, RULE = "#ffffff", "#f1f4f9", "#e2e6ec", "#c3cad4"
 INK, GREY, WARM, WET, WARNING = "#1c2430", "#66707f", "#e4572e", "#2b7bd6", "#b3261e"
+ROOMY_DAYS = 8  # with more days, the labels are shorter and fewer
+HOURS_BETWEEN_MARKS = {1: 2, 2: 3, 3: 6, 4: 6}  # by the number of days
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 
 
@@ -48,7 +50,9 @@ def draw(report: ForecastReport, zone: tzinfo) -> bytes:
     chart.headings()
     chart.nights()
     chart.gaps()
-    chart.time_axis()
+    chart.day_names()
+    chart.hour_marks()
+    chart.now()
     chart.rain()
     chart.temperature()
     return chart.canvas.png()
@@ -118,21 +122,28 @@ class _Chart:
             for box in [*gaps, self._key("no data")]:
                 self.canvas.hatch(box, RULE)
 
-    def time_axis(self) -> None:
+    def day_names(self) -> None:
         count = len(self.dates)
+        size = 19 if count <= 12 else 16
         for day, (start, end) in zip(self.dates, pairwise(self.midnights), strict=True):
-            name = _day_and_month(day) if count <= 8 else f"{WEEKDAYS[day.weekday()]} {day.day}"
-            centre = self.x((start + end) / 2)
-            self.canvas.text((centre, DAY_NAMES), name, 19 if count <= 12 else 16, INK, "ms")
+            short_name = f"{WEEKDAYS[day.weekday()]} {day.day}"
+            name = _day_and_month(day) if count <= ROOMY_DAYS else short_name
+            self.canvas.text((self.x((start + end) / 2), DAY_NAMES), name, size, INK, "ms")
         for moment in self.midnights:
             self._upright(moment, RULE)
-        step = 2 if count == 1 else 3 if count == 2 else 6 if count <= 4 else 12
+
+    def hour_marks(self) -> None:
+        count = len(self.dates)
+        step = HOURS_BETWEEN_MARKS.get(count, 12)
+        marked_hours = range(0, 24, step) if count <= ROOMY_DAYS else [12]
         for moment in range(int(self.x.low), int(self.x.high), HOUR):
-            local = datetime.fromtimestamp(moment, self.zone)
-            if local.hour % step == 0 and (count <= 8 or local.hour):
+            local = local_datetime(moment, self.zone)
+            if local.hour in marked_hours:
                 x = self.x(moment)
                 self.canvas.box((x, BOTTOM, x + 1, BOTTOM + 6), RULE)
                 self.canvas.text((x, BOTTOM + 24), f"{local:%H:%M}", 15, GREY, "ms")
+
+    def now(self) -> None:
         now = _moment(self.report.time)
         if self.x.low <= now < self.x.high:
             self._upright(now, INK)
@@ -168,6 +179,10 @@ class _Chart:
                 x = self.x(moment)
                 self.canvas.dot((x, y(value)), 4.5, WARM)
                 self._label(x, y(value) - rise, f"{round(value)}°", colour)
+        self._temperature_line(y)
+
+    def _temperature_line(self, y: _Axis) -> None:
+        """One piece for each run of known hours, so that a gap breaks the line."""
         for _, run in groupby(self.hours, key=lambda hour: hour.temperature is None):
             points = [
                 (self.x(hour.start), y(hour.temperature))
