@@ -11,6 +11,7 @@ COUNTRIES = {
     "CA": ("Canada", "America/Toronto"),
     "CN": ("China", "Asia/Shanghai"),
     "DE": ("Germany", "Europe/Berlin"),
+    "ES": ("Spain", "Europe/Madrid"),
     "FR": ("France", "Europe/Paris"),
     "GB": ("United Kingdom", "Europe/London"),
     "IE": ("Ireland", "Europe/Dublin"),
@@ -104,6 +105,10 @@ PLACES = [
     place("Roma", "Texas", "US", 26.41, -99.02, 10_000),
     place("Rome", "Lazio", "IT", 41.89, 12.51, 2_300_000, translations={"it": {"name": "Roma"}}),
     place("Florence", "Tuscany", "IT", 43.78, 11.25, 350_000, translations=FLORENCE),
+    place("Tolosa", "Basque Country", "ES", 43.13, -2.08, 18_000),
+    place(
+        "Toulouse", "Occitanie", "FR", 43.6, 1.44, 490_000, translations={"it": {"name": "Tolosa"}}
+    ),
     place("Tromsø", "Troms", "NO", 69.65, 18.96, 42_000),
     place("Gießen", "Hesse", "DE", 50.59, 8.68, 74_000),
     place("Łódź", "Łódź Voivodeship", "PL", 51.77, 19.47, 770_000),

@@ -182,7 +182,7 @@ async def test_five_times_the_people_dominates(weather, services, population, as
     assert result.get("isError", False) == asks
 
 
-@pytest.mark.parametrize("name", ["Springfield", "Twinford", "York", "Seatt", "75001"])
+@pytest.mark.parametrize("name", ["Springfield", "Twinford", "York", "Seatt", "75001", "Tolosa"])
 async def test_each_choice_in_the_error_finds_its_own_place(weather, name):
     choices = (await weather.error(city=name)).split("\n- ")[1:]
     found = [await weather.data(city=choice) for choice in choices]

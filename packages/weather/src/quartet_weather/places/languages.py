@@ -110,6 +110,11 @@ def spoken_in(country_code: str) -> list[str]:
     return [code for code, known in LANGUAGES.items() if country_code in known.countries.split()]
 
 
+def is_foreign(language: str, country_code: str) -> bool:
+    """False for English and for other scripts, for which we list no countries."""
+    return language in LANGUAGES and language not in spoken_in(country_code)
+
+
 def _by_script(name: str) -> list[Search]:
     script = unicodedata.name(name[:1] or " ", "").partition(" ")[0]
     searches = _SEARCHES_BY_SCRIPT.get(script, [])

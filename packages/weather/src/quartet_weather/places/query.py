@@ -10,6 +10,7 @@ from typing import Self
 
 from msgspec import Struct
 
+from quartet_weather.places.languages import is_foreign
 from quartet_weather.places.match import COUNTRY_MARK, POSTCODE, Match
 from quartet_weather.places.names import name_key, region_key
 from quartet_weather.places.place import POSITION_MARK, are_near, position
@@ -74,9 +75,16 @@ class Query(Struct, frozen=True):
         return [key.removeprefix(typed) for key in keys if key.startswith(typed)]
 
     def weight(self, match: Match) -> float:
-        # A match may rest on a longer name (Frankfurt am Main) or another one (Bombay).
+        # A match may rest on a longer name (Frankfurt am Main), a former one or a foreign one.
         people = max(match.population, LEAST_POPULATION)
-        return people if self.is_exact(match) else people / INEXACT_DISCOUNT
+        is_own_name = self.is_exact(match) and not self._is_foreign_name(match)
+        return people if is_own_name else people / INEXACT_DISCOUNT
+
+    def _is_foreign_name(self, match: Match) -> bool:
+        """Tolosa is a town in Spain, and also the Italian name of Toulouse."""
+        typed = name_key(self.name)
+        named_in = [v.language for v in match.versions if name_key(v.name) == typed]
+        return bool(named_in) and all(is_foreign(each, match.country_code) for each in named_in)
 
     def namesakes(self, matches: list[Match]) -> list[Match]:
         """The matches that fit the name, wherever they lie, best first."""
