@@ -105,7 +105,8 @@ def _number(digits: str, mark: str | None, symbol: str) -> Decimal:
 
 
 def _with_cents(number: Decimal) -> str:
-    whole, _, fraction = f"{number:f}".partition(".")
+    # Six places keep every real amount, and drop the error in a program's 4529.160000000001.
+    whole, _, fraction = f"{number:.6f}".partition(".")
     return f"{whole}.{fraction.rstrip('0'):0<2}"
 
 
