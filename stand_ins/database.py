@@ -70,5 +70,5 @@ def fill(scratch, orders):
         FROM counted""",
         "CREATE INDEX by_date ON orders (created_at)",
         "CREATE INDEX by_parcel ON orders (tracking_number)",
-        "ANALYZE orders",
+        "ANALYZE" if scratch.is_sqlite else "VACUUM ANALYZE orders",
     )

@@ -153,6 +153,11 @@ async def test_a_table_is_found_in_any_case(db, sql):
     assert numbers(await sql.look_up("1")) == ["1"]
 
 
+async def test_a_table_of_shipping_labels_is_refused(db, sql):
+    db.create('"Order ID" text, "Status" text, "Tracking Number" text, "Label Size" text')
+    assert "shipping labels" in await failure_of(sql)
+
+
 async def test_a_renamed_column_is_found_again(db, sql):
     db.create(SHOP, *ROWS)
     await sql.look_up("1")

@@ -38,14 +38,24 @@ def bound(value: object) -> Sql:
     return sa.bindparam(None, value, type_=NullType())
 
 
+def _match_of_orders(table: str, header: list[str], layouts: Sequence[Layout]) -> Match:
+    match = best_match(header, layouts)
+    if match.lacking:
+        raise SourceError(f'In the table "{table}", {match.refusal()}')
+    if match.layout.kind == "shipments":  # a label's status is not its order's
+        raise SourceError(
+            f'The table "{table}" seems to list shipping labels. Give --table a table or view '
+            "with each order's number and status."
+        )
+    return match
+
+
 class Table:
     def __init__(
         self, database: Database, description: Description, layouts: Sequence[Layout]
     ) -> None:
         header = list(description.types)
-        match = best_match(header, layouts)
-        if match.lacking:
-            raise SourceError(f'In the database\'s table "{description.name}", {match.refusal()}')
+        match = _match_of_orders(description.name, header, layouts)
         self.rows = database.rows
         self.is_sqlite = description.is_sqlite
         names = {field: header[position] for field, position in match.positions.items()}
