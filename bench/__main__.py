@@ -18,6 +18,7 @@ BENCHMARKS = [
     "orders",
     "orders_live",
     "notes",
+    "notes_folder",
     "host",
     "tokens",
 ]

@@ -1,5 +1,7 @@
 """The workloads, by name."""
 
+import functools
+
 from bench.workloads import notes, orders, orders_live, weather, web_tools
 
 WORKLOADS = {
@@ -8,4 +10,5 @@ WORKLOADS = {
     "orders-live": orders_live.workload,
     "web-tools": web_tools.workload,
     "notes": notes.workload,
+    "notes-folder": functools.partial(notes.workload, in_folder=True),
 }

@@ -58,8 +58,29 @@ async def fill(db: Path, count: int) -> None:
     await database.close()
 
 
+def write_folder(folder: Path, count: int) -> None:
+    """The same notes as files, in twenty subfolders."""
+    for number in range(count):
+        file = folder / f"Topic {number % 20}" / f"{title(number)}.md"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(f"---\ntags: [tag{number % 20}]\n---\n{text(number)}".encode())
+    (folder / "Photo.md").write_bytes(b"![[photo.png]]")
+    (folder / "photo.png").write_bytes(PICTURE)
+
+
+def prepare(scratch: Path, count: int, in_folder: bool) -> tuple[list[str], str]:
+    """The command that serves the notes, and the picture's URI."""
+    command = [installed("quartet-notes"), "--db", str(scratch / "notes.db")]
+    if in_folder:
+        write_folder(scratch / "vault", count)
+        return [*command, "--folder", str(scratch / "vault")], attachment_uri("photo.png")
+    with ThreadPoolExecutor() as thread:  # the caller may be running an event loop already
+        thread.submit(asyncio.run, fill(scratch / "notes.db", count)).result()
+    return command, attachment_uri(hashlib.sha256(PICTURE).hexdigest())
+
+
 @contextlib.contextmanager
-def workload(scale: int) -> Iterator[Workload]:
+def workload(scale: int, in_folder: bool = False) -> Iterator[Workload]:
     count = 1000 * scale
     texts = [text(-number) for number in range(1, 102)]
     questions = [question(number) for number in range(200)]
@@ -71,6 +92,10 @@ def workload(scale: int) -> Iterator[Workload]:
     def save(n: int) -> dict[str, object]:
         return {"title": f"New {n % 500}", "content": texts[n % 101], "overwrite": True}
 
+    def rename(n: int) -> dict[str, object]:
+        old, new = ("New 1", "Renamed") if n % 2 else ("Renamed", "New 1")
+        return {"title": old, "new_title": new}
+
     def complete(n: int) -> dict[str, object]:
         return {
             "ref": {"type": "ref/resource", "uri": "notes://note/{title}"},
@@ -78,12 +103,9 @@ def workload(scale: int) -> Iterator[Workload]:
         }
 
     with tempfile.TemporaryDirectory() as folder:
-        db = Path(folder, "notes.db")
-        with ThreadPoolExecutor() as thread:  # the caller may be running an event loop already
-            thread.submit(asyncio.run, fill(db, count)).result()
-        photo = attachment_uri(hashlib.sha256(PICTURE).hexdigest())
+        command, photo = prepare(Path(folder), count, in_folder)
         yield Workload(
-            command=[installed("quartet-notes"), "--db", str(db)],
+            command=command,
             size=f"{count:,} notes of 1 KB",
             operations=[
                 tool("read_note", lambda n: {"title": kept(n)}),
@@ -92,7 +114,13 @@ def workload(scale: int) -> Iterator[Workload]:
                 tool("search_notes", lambda n: {"query": questions[n % 200]}),
                 tool("list_notes", lambda n: {}),
                 tool("list_notes", lambda n: {"tag": f"tag{n % 20}"}, "list_notes, by tag"),
-                tool("edit_note", lambda n: {"title": kept(n), "append": f"Line {n}."}),
+                tool("list_notes", lambda n: {"links_to": kept(n)}, "list_notes, by link"),
+                tool("list_notes", lambda n: {"contains": f"Line {n}"}, "list_notes, by text"),
+                tool("notes_overview", lambda n: {}),
+                tool(
+                    "edit_note",
+                    lambda n: {"title": kept(n), "append": f"Line {n}: [[{kept(n + 1)}]]"},
+                ),
                 # In turn with restore_note, or else it finds the note already in the trash.
                 tool("delete_note", lambda n: {"title": title(n % 100)}),
                 tool("restore_note", lambda n: {"title": title(n % 100), "revision": 1}),
@@ -106,6 +134,8 @@ def workload(scale: int) -> Iterator[Workload]:
             troubles=[
                 tool("read_note", lambda n: {"title": kept(n) + "x"}, "a mistyped title"),
                 tool("save_note", lambda n: {"title": kept(n), "content": "x"}, "a taken title"),
+                tool("search_notes", lambda n: {"query": f"x{WORDS[n % 999]}"}, "a typo"),
+                tool("edit_note", rename, "a rename, there and back"),
                 tool("empty_trash", lambda n: {}, "a question"),
             ],
         )

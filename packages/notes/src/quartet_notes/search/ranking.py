@@ -75,7 +75,10 @@ async def _ranked(
 
 
 async def _corrected(sql: Sql, typed: list[str]) -> str:
-    """For each word, the near spelling that most notes have."""
+    """For each word, the near spelling that most notes have.
+
+    Spellings with one stem match the same notes, so one that a note really has comes first.
+    """
     corrected = []
     for word in typed[:_WORDS_CORRECTED]:
         corrected += await sql(
@@ -83,7 +86,9 @@ async def _corrected(sql: Sql, typed: list[str]) -> str:
                 SELECT value, (SELECT count(*) FROM search WHERE search MATCH '"' || value || '"')
                 FROM json_each(?))
             SELECT spelling FROM found WHERE notes
-            ORDER BY notes DESC, length(spelling), spelling LIMIT 1""",
+            ORDER BY notes DESC, NOT EXISTS (
+                SELECT 1 FROM search WHERE search MATCH '"' || spelling || '"'
+                AND instr(title || ' ' || content, spelling)), length(spelling), spelling LIMIT 1""",
             as_json(list(typos.near_spellings(word) - words.STOP_WORDS)),
         )
     return " ".join(spelling for (spelling,) in corrected)
