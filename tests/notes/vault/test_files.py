@@ -15,7 +15,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs modes and
 windows_only = pytest.mark.skipif(sys.platform != "win32", reason="only Windows locks open files")
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 async def test_bytes_outside_an_edit_stay(client, vault, encoding, line_end):
     def on_disk(tags, body):
@@ -176,3 +176,19 @@ async def test_an_index_serves_one_folder_from_outside_it(client, db, vault, tmp
     ]:
         async with connect(file, folder) as other:
             assert cause in await refusal(other, "list_notes")
+
+
+async def test_a_file_whose_name_we_would_not_give_is_still_the_one_overwritten(client, vault):
+    name = "я" * 80
+    write_files(vault, {f"{name}.md": "old"})
+    await call(client, "read_note", title=name)
+    await call(client, "save_note", title=name, content="new", overwrite=True)
+    assert read_files(vault)[f"{name}.md"] == b"new" and len(read_files(vault)) == 3
+
+
+async def test_a_long_first_read_reports_progress(db, vault):
+    reports = []
+    write_files(vault, {f"{number}.md": "" for number in range(600)})
+    async with connect(db, vault) as client:
+        await client.call_tool("notes_overview", {}, on_progress=reports.append)
+    assert reports and reports[0]["total"] == 600

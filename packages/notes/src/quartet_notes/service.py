@@ -184,11 +184,13 @@ class Notebook:
 
     async def _already_saved(self, sql: Sql, typed: str) -> Note | None:
         """In a folder, a bare name means the note that links by that name lead to."""
-        title = self.store.title_for(typed)
-        matches = await Matches.of(sql, self.store, title)
         is_bare_file_name = self.store.keeps_files and "/" not in typed
         loosest = Fit.END_OF_PATH if is_bare_file_name else Fit.TITLE
-        return await matches.note() if matches.fit <= loosest else None
+        for title in dict.fromkeys([typed, self.store.title_for(typed)]):
+            matches = await Matches.of(sql, self.store, title)
+            if matches.fit <= loosest:
+                return await matches.note()
+        return None
 
     def _saved_over(self, old: Note, content: str, tags: list[str] | None, overwrite: bool) -> Note:
         in_file = self.store.keeps_files

@@ -12,7 +12,14 @@ from quartet_notes.folders.progress import Report
 from quartet_notes.markdown import document
 from quartet_notes.markdown.meaning import meaning_of
 from quartet_notes.model import media, names
-from quartet_notes.model.note import NOTE_SUFFIXES, Attachment, Note, check_content, is_note_file
+from quartet_notes.model.note import (
+    NOTE_SUFFIXES,
+    Attachment,
+    Note,
+    check_content,
+    file_time,
+    is_note_file,
+)
 
 NEVER_READ = {".git", ".obsidian", ".trash", "node_modules", "__MACOSX"}
 
@@ -53,7 +60,7 @@ class Folder:
             parsed.content,
             names.clean_tags(parsed.tags),
             attachments,
-            updated=max(1, (self.root / path).stat().st_mtime_ns // 1000),
+            updated=file_time((self.root / path).stat().st_mtime_ns),
             path=path,
         )
 

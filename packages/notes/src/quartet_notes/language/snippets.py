@@ -55,8 +55,8 @@ def holds(content: str, literal: str) -> bool:
 
 def lines_holding(content: str, literal: str) -> str:
     """The lines with this text, as many as fit, and how many more there are."""
-    first_line = literal.strip("\r\n").partition("\n")[0].casefold()
-    found = [line.strip() for line in content.split("\n") if first_line in line.casefold()]
+    first_line = "".join(literal.strip("\r\n").splitlines()[:1]).casefold()
+    found = [line.strip() for line in content.splitlines() if first_line in line.casefold()]
     shown: list[str] = []
     for line in found:
         if shown and sum(map(len, shown)) + len(line) > 2 * LENGTH:

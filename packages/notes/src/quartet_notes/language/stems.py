@@ -32,7 +32,8 @@ _COMMON_WORDS = {
 }
 _MARKERS = {language: frozenset(words.split()) for language, words in _COMMON_WORDS.items()}
 _ENOUGH_MARKERS = 4
-_LATIN_WORD = "[a-z\u00df-\u00f6\u00f8-\u024f]+"
+_ACCENTED = "\u00df-\u00f6\u00f8-\u024f"
+_LATIN_WORD = f"[a-z{_ACCENTED}]+"
 _OTHER_SCRIPTS = {
     "russian": "[\u0430-\u045f\u0491]{3,}",
     "greek": "[\u0390-\u03ce]{3,}",
@@ -45,13 +46,13 @@ _SHORTEST_STEM = 3
 
 def languages_of(text: str) -> list[str]:
     """The languages other than English that the Latin words in lower-case text may be in."""
-    words = set(re.findall(_LATIN_WORD, text))
+    words = set(text.split())
     hits = {language: len(markers & words) for language, markers in _MARKERS.items()}
     most = max(hits.values())
     english = hits.pop("english")
     if most >= _ENOUGH_MARKERS:
         return [language for language, count in hits.items() if count >= max(3, most / 3)]
-    is_plain_english = english > max(hits.values()) and all(map(str.isascii, words))
+    is_plain_english = english > max(hits.values()) and not re.search(f"[{_ACCENTED}]", text)
     return [] if is_plain_english else list(hits)
 
 

@@ -143,7 +143,7 @@ def _folded_stems(text: str, languages: list[str]) -> tuple[list[str], int]:
 def _closed_up(text: str) -> list[str]:
     """Words that people write both ways: e-mail is also email, and a half space may be none."""
     closed: list[str] = []
-    if "-" in text:
+    if re.search(r"-(?<=[a-z]-)", text):  # much quicker than the pattern below
         closed += map("".join, re.findall(r"\b([a-z]{1,3})-([a-z0-9]+)\b", text))
     if _PERSIAN_HALF_SPACE in text:
         parted = re.findall(rf"\b\w+(?:{_PERSIAN_HALF_SPACE}\w+)+", text)

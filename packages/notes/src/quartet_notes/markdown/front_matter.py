@@ -4,6 +4,7 @@ The block is never loaded whole. It is cut into entries, and each wanted entry i
 mistake in one entry does not hide the others, and setting one leaves every other byte as it was.
 """
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -87,7 +88,8 @@ def value_of(entry: Entry) -> object:
     as_typed = entry.text.partition(":")[2].rstrip().lstrip(" \t")
     if re.fullmatch(r"[\w#].*", as_typed) and "#" in as_typed:  # title: Bug #12, tags: #a #b
         return as_typed
-    value = _load(re.sub(r"(?m)^([ \t]*- +)#", r"\1", entry.text).replace("\n\t", "\n  "))
+    load = _load_again if len(entry.text) < _SHORT_ENTRY else _load
+    value = load(re.sub(r"(?m)^([ \t]*- +)#", r"\1", entry.text).replace("\n\t", "\n  "))
     if value is None and re.fullmatch(r"(\w|\[#).*", as_typed):  # title: Plan: part 2
         return as_typed
     return value
@@ -166,3 +168,6 @@ def _load(entry: str) -> object:
     except (yaml.YAMLError, RecursionError, ValueError, AttributeError):
         return None
     return value
+
+
+_load_again = functools.lru_cache(maxsize=1000)(_load)  # many notes have the same tags line

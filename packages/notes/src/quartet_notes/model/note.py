@@ -9,6 +9,9 @@ from msgspec import Struct
 from quartet_notes import limits
 from quartet_notes.errors import NoteError
 
+NOTE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".txt")
+_YEAR_9999 = 253_370_764_800_000_000
+
 
 class Attachment(Struct, frozen=True):
     name: str  # as the note's text refers to it
@@ -47,9 +50,6 @@ class Note(Struct, frozen=True):
         return all(getattr(self, field) == getattr(other, field) for field in fields)
 
 
-NOTE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".txt")
-
-
 def is_note_file(name: str) -> bool:
     return name.lower().endswith(NOTE_SUFFIXES)
 
@@ -66,6 +66,11 @@ def check_content(content: str) -> None:
 
 def now() -> int:
     return time.time_ns() // 1000
+
+
+def file_time(nanoseconds: int) -> int:
+    """When a file was changed, as a time that can be shown. Some disks report absurd ones."""
+    return min(max(1, nanoseconds // 1000), _YEAR_9999)
 
 
 def iso_time(microseconds: int, precision: str = "seconds") -> str:

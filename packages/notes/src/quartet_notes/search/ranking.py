@@ -88,7 +88,8 @@ async def _corrected(sql: Sql, typed: list[str]) -> str:
             SELECT spelling FROM found WHERE notes
             ORDER BY notes DESC, NOT EXISTS (
                 SELECT 1 FROM search WHERE search MATCH '"' || spelling || '"'
-                AND instr(title || ' ' || content, spelling)), length(spelling), spelling LIMIT 1""",
+                AND instr(title || ' ' || content, spelling)
+            ), length(spelling), spelling LIMIT 1""",
             as_json(list(typos.near_spellings(word) - words.STOP_WORDS)),
         )
     return " ".join(spelling for (spelling,) in corrected)

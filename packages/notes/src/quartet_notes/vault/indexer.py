@@ -11,10 +11,9 @@
 """
 
 import asyncio
-from collections.abc import Iterable
+import functools
+from collections.abc import Callable, Iterable
 from pathlib import Path
-
-from msgspec.structs import replace
 
 from quartet_notes.errors import NoteError, reason
 from quartet_notes.folders.attachments import AttachmentFinder
@@ -92,21 +91,23 @@ class Indexer:
     def _read(self, batch: Iterable[str]) -> tuple[list[Reading], int]:
         """As many as make a batch, and how many paths that took."""
         readings, size, tried = [], 0, 0
+        locate = functools.cache(Files(self._root).locate)  # once for each folder
         for path in batch:
             tried += 1
-            if reading := self._read_one(path):
+            if reading := self._read_one(path, locate):
                 readings.append(reading)
                 size += len(reading.content)
             if size > _BATCH_CHARACTERS:
                 break
         return readings, tried
 
-    def _read_one(self, path: str) -> Reading | None:
+    def _read_one(self, path: str, locate: Callable[[str], Path]) -> Reading | None:
         self.unreadable.pop(path, None)
         self._stamps_of_refused.pop(path, None)
         stamp = scanning.stamp_at(self._root, path)
         try:
-            return scanning.read(Files(self._root).locate(path), path)
+            folder, _, name = path.rpartition("/")
+            return scanning.read(locate(folder) / name, path)
         except NoteError as error:
             self.unreadable[path], self._stamps_of_refused[path] = str(error), stamp
         except OSError as error:
@@ -136,9 +137,10 @@ class Indexer:
         readings = [reading for reading in readings if reading.path not in stale]
         known = await self._records_for(sql, readings)
         note_ids = {path: record.note_id for path, record in known.items()}
-        for reading in readings:
-            if reading.path in known:
-                await _revise(sql, known[reading.path], reading)
+        readings = [
+            await _revise(sql, known[each.path], each) if each.path in known else each
+            for each in readings
+        ]
         new = [_note_from(reading) for reading in readings if reading.path not in known]
         note_ids |= {note.path: note.id for note in await writer.create(sql, new)}
         await records.save(sql, [Record(note_ids[each.path], *each[:5]) for each in readings])
@@ -167,8 +169,12 @@ def _note_from(reading: Reading) -> Note:
     return Note(title, reading.content, updated=reading.modified, path=reading.path)
 
 
-async def _revise(sql: Sql, record: Record, reading: Reading) -> None:
+async def _revise(sql: Sql, record: Record, reading: Reading) -> Reading:
+    """Returns the reading as it was stored. Bytes that we know keep the encoding that they had."""
     [note] = await rows.select(sql, "id = ?", record.note_id)
+    if reading.digest == record.digest:
+        reading = reading._replace(content=note.content, encoding=record.encoding)
     if note.trashed:
         note = await writer.take_from_trash(sql, note)
-    await writer.revise(sql, note, replace(_note_from(reading), id=note.id), reading.modified)
+    await writer.revise(sql, note, _note_from(reading), reading.modified)
+    return reading

@@ -12,7 +12,7 @@ from quartet_notes.errors import NoteError, reason
 from quartet_notes.folders.source import NEVER_READ
 from quartet_notes.markdown import document
 from quartet_notes.model import names
-from quartet_notes.model.note import check_content, is_note_file
+from quartet_notes.model.note import check_content, file_time, is_note_file
 from quartet_notes.vault.files import DRAFT_PREFIX, DRAFT_SUFFIX
 
 
@@ -125,6 +125,6 @@ def read(file: Path, path: str) -> Reading:
     check_content(content)
     if content.isascii() and len(content) == len(data):
         encoding = "utf-8"  # it fits many encodings, and this one can hold any later edit
-    modified = max(1, status.st_mtime_ns // 1000)
+    modified = file_time(status.st_mtime_ns)
     mode = stat.S_IMODE(status.st_mode)
     return Reading(path, stamp_of(status), digest_of(data), encoding, mode, content, modified)
