@@ -69,8 +69,10 @@ def _add_attachments(shown: NoteText, attachments: list[Attachment]) -> None:
 
 def _add_links_and_outline(shown: NoteText, found: Surroundings) -> None:
     most = limits.LINKS_SHOWN
+    attached = {each.name for each in shown.attachments or ()}
+    unresolved = [link for link in found.unresolved_links if link not in attached]
     shown.links = _first(shown, found.links, most, "links")
-    shown.unresolved_links = _first(shown, found.unresolved_links, most, "links to no note")
+    shown.unresolved_links = _first(shown, unresolved, most, "links to no note")
     shown.backlinks = _first(shown, found.backlinks, most, "backlinks; list_notes has links_to")
     if shown.next_start_index:
         headings = sections.of(found.note.content)
