@@ -53,7 +53,7 @@ def create_server(personal=False):
     @server.tool(read_only=True, title="Echo")
     async def echo(text: str) -> str:
         """Say it back."""
-        print("a stray print")
+        print("a stray print:", text[:1])
         return text
 
     @reads

@@ -102,6 +102,16 @@ def test_headers_are_bounded():
             assert connection.recv(12) == b"HTTP/1.1 400"
 
 
+def test_a_few_pipelined_requests_are_served_and_a_flood_is_dropped():
+    request = b"GET /health HTTP/1.1\r\nhost: 127.0.0.1\r\n\r\n"
+    last = request.replace(b"host:", b"connection: close\r\nhost:")
+    with listening(LAB) as process:
+        for count, answered in [(5, 6), (500, 0)]:
+            with connect(process.url) as connection:
+                connection.sendall(request * count + last)
+                assert read_to_the_end(connection).count(b"HTTP/1.1 200") == answered
+
+
 def test_silent_and_dripping_connections_are_dropped_but_a_slow_call_is_not():
     command = lab_with("quartet_mcp.http.deadlines", SECONDS_TO_SEND_HEADERS=1)
     with listening(command) as process, contextlib.ExitStack() as stack:

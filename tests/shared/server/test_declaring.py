@@ -1,16 +1,18 @@
 """What authors write: it works, or it is refused at once with what to write instead."""
 
+import asyncio
 import dataclasses
 import functools
+import sys
 import threading
-from typing import TYPE_CHECKING, Annotated, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired, TypedDict
 
 import jsonschema
 import msgspec
 import pydantic
 import pytest
 
-from quartet_mcp import Context, Image, PromptMessage, Result, Server
+from quartet_mcp import Context, Image, PromptMessage, ResourceLink, Result, Server
 from tests.shared.wire import Peer, call, modern, text_of
 
 if TYPE_CHECKING:
@@ -35,6 +37,18 @@ class AsTypedDict(TypedDict):
 
 class Series(msgspec.Struct):
     values: list[float | None]
+
+
+class Gaps(TypedDict):
+    missing: str | None
+    by_name: dict[str, int | None]
+    anything: Any
+    pair: "tuple[Limit, int | None]"
+    limits: "list[Limit | None]"
+
+
+class Limit(msgspec.Struct):
+    most: int | None = 10
 
 
 class Model(pydantic.BaseModel):
@@ -186,6 +200,123 @@ async def test_a_prompt_holds_messages_of_both_roles(server):
         ("user", "And this?"),
         ("assistant", "A circle."),
     ]
+
+
+async def test_only_a_records_own_fields_lose_their_nulls(server):
+    data = {"by_name": {"a": None}, "anything": {"b": None}}
+    unlimited = Limit(None)
+    value = data | {"missing": None, "pair": (unlimited, None), "limits": [unlimited, None]}
+    result = await returning(server, value, Gaps)
+    assert result["structuredContent"] == data | {"pair": [{}, None], "limits": [{}, None]}
+
+
+async def test_a_field_that_is_left_out_when_null_promises_no_default(server):
+    await returning(server, Limit(None), Limit)
+    schema = server.tools["give"].definition["outputSchema"]
+    assert schema["properties"] == {"most": {"type": "integer"}}
+
+
+@pytest.mark.parametrize(
+    ("declared", "value", "contents"),
+    [
+        (dict[str, Any], {"a": None}, {"mimeType": "application/json", "text": '{"a":null}'}),
+        (list[int], [1], {"mimeType": "application/json", "text": "[1]"}),
+        (bytes, b"hi", {"mimeType": "application/octet-stream", "blob": "aGk="}),
+        (Image, Image(b"hi", "image/png"), {"mimeType": "image/png", "blob": "aGk="}),
+    ],
+)
+async def test_a_resource_is_sent_whole_and_with_its_type(server, declared, value, contents):
+    @server.resource("s://thing")
+    def thing() -> declared:
+        return value
+
+    result = await result_of(server, modern("resources/read", {"uri": "s://thing"}))
+    assert result["contents"] == [{"uri": "s://thing", **contents}]
+
+
+async def test_optional_arguments_however_they_are_written(server):
+    @server.tool
+    async def pick(
+        outside: Annotated[int | None, msgspec.Meta(ge=1), "Outside."],
+        inside: Annotated[int, "Inside."] | None,
+        literal: Literal["a", None],
+        limit: int | None = 10,
+    ) -> str:
+        return repr((outside, inside, literal, limit))
+
+    fields = server.tools["pick"].definition["inputSchema"]["properties"]
+    assert fields["outside"] == {"type": "integer", "minimum": 1, "description": "Outside."}
+    assert fields["inside"] == {"type": "integer", "description": "Inside."}
+    for sent in ({}, {"outside": None, "inside": None, "literal": None, "limit": None}):
+        assert text_of(await result_of(server, call("pick", **sent))) == "(None, None, None, 10)"
+    assert ">= 1" in text_of(await result_of(server, call("pick", outside=0)))
+
+
+async def test_near_misses_inside_a_dict(server):
+    @server.tool
+    async def total(counts: dict[str, int]) -> int:
+        return sum(counts.values())
+
+    assert text_of(await result_of(server, call("total", counts={"a": "1", "b": 2}))) == "3"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Steps:\n1. Ask\n2. Write", "Add.\n\nArgs:\n    - a: One.", "Add.\n:param a: One."],
+)
+def test_a_docstring_in_another_style_loses_nothing(server, text):
+    def add(a: int): ...
+
+    add.__doc__ = text
+    server.tool(add)
+    assert server.tools["add"].definition["description"] == text
+
+
+async def test_many_plain_functions_run_at_once(server):
+    count = 40  # more than asyncio's own threads on any machine
+    everyone = threading.Barrier(count)
+
+    @server.tool
+    def meet() -> int:
+        return everyone.wait(10)
+
+    results = await asyncio.gather(*(result_of(server, call("meet")) for _ in range(count)))
+    assert set(map(text_of, results)) == set(map(str, range(count)))
+
+
+async def test_sys_exit_in_a_tool_ends_only_its_call(server):
+    @server.tool
+    def leave():
+        sys.exit(2)
+
+    assert "internal error" in text_of(await result_of(server, call("leave")))
+
+
+async def test_plain_functions_can_complete_and_list(server):
+    links = [ResourceLink("s://one", "one")]
+
+    @server.resource(
+        "s://{name}",
+        complete={"name": lambda typed: [typed + "ne"]},
+        listing=lambda _: (links, None),
+    )
+    def item(name: str): ...
+
+    typed = {"ref": {"type": "ref/resource", "uri": "s://{name}"}}
+    typed["argument"] = {"name": "name", "value": "o"}
+    completed = await result_of(server, modern("completion/complete", typed))
+    assert completed["completion"]["values"] == ["one"]
+    listed = await result_of(server, modern("resources/list"))
+    assert listed["resources"] == [{"uri": "s://one", "name": "one"}]
+
+
+async def test_a_role_that_the_protocol_lacks_is_not_sent(server, peer, caplog):
+    @server.prompt
+    def example():
+        return PromptMessage("system", "Be brief.")
+
+    assert (await peer.ask(modern("prompts/get", {"name": "example"})))["error"]["code"] == -32603
+    assert "A role in example" in caplog.text
 
 
 def bounded(count: Annotated[int, pydantic.Field(ge=1)]): ...

@@ -1,9 +1,12 @@
 """Starting, lazy services and closing."""
 
 import asyncio
+import io
 import subprocess
 import sys
+import time
 
+import httpx
 import pytest
 
 from quartet_mcp import Server
@@ -51,6 +54,45 @@ async def test_a_service_is_built_at_first_use_and_again_after_a_stop():
                 assert text_of(await second.call_tool("use")) == "true"
             assert text_of(await first.call_tool("use")) == "true"
     assert [each.is_open for each in built] == [False, False]
+
+
+async def test_services_are_closed_by_the_method_that_they_have(caplog):
+    server = Server("s")
+    async with server.running():
+        file, client = server.service(io.StringIO)(), server.service(httpx.AsyncClient)()
+    assert file.closed and client.is_closed
+    assert not caplog.records
+
+
+async def test_threads_that_ask_together_get_the_same_service():
+    @Server("s").service
+    def slow():
+        time.sleep(0.1)
+        return object()
+
+    first, second = await asyncio.gather(asyncio.to_thread(slow), asyncio.to_thread(slow))
+    assert first is second
+
+
+def plain(): ...
+async def awaited(): ...
+
+
+async def yielding():
+    yield
+
+
+@pytest.mark.parametrize("hook", ["on_start", "background", "on_close"])
+@pytest.mark.parametrize("function", [plain, yielding])
+def test_a_hook_that_cannot_be_awaited_is_refused(hook, function):
+    with pytest.raises(TypeError, match=f"Write {function.__name__} as an `async def`"):
+        getattr(Server("s"), hook)(function)
+
+
+@pytest.mark.parametrize("function", [awaited, yielding])
+def test_a_service_that_does_not_return_its_object_is_refused(function):
+    with pytest.raises(TypeError, match=f"service {function.__name__} as a plain `def`"):
+        Server("s").service(function)
 
 
 async def test_start_up_finishes_before_the_first_call():

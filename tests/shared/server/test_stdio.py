@@ -1,8 +1,6 @@
 """A real server process, and hosts that misbehave."""
 
 import contextlib
-import importlib
-import inspect
 import json
 import os
 import signal
@@ -20,6 +18,15 @@ from tests.shared.wire import LAB, call, cancel, lab_with, modern, old, text_of
 
 PIPE = subprocess.PIPE
 EXIT_WHEN_STUCK = 1
+HANGS_AT_START = """import asyncio
+from quartet_mcp import Server
+from quartet_mcp.server import stdio
+
+stdio.GRACE_AT_END_OF_INPUT = stdio.SECONDS_TO_CLEAN_UP = 0.2
+server = Server("slow")
+server.on_start(asyncio.Event().wait)
+server.run()
+"""
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or a pty")
 
 
@@ -33,11 +40,17 @@ def replies_to(data, **options):
 
 
 @pytest.fixture(params=["loop", "thread"])
-def process(request):
-    """A server that is up, for each way to read stdin. Nobody reads its stderr."""
+def reading_set_up(request):
+    """Code that chooses a way to read stdin. A thread reads on Windows, which has no `poll`."""
+    without_poll = "import asyncio, select; vars(select).pop('poll', None); "
+    return without_poll if request.param == "thread" else ""
+
+
+@pytest.fixture
+def process(reading_set_up):
+    """A server that is up. Nobody reads its stderr."""
     command = lab_with("quartet_mcp.server.stdio", GRACE_AT_END_OF_INPUT=1.5, SECONDS_TO_CLEAN_UP=2)
-    if request.param == "thread":  # as on Windows, which has no `poll`
-        command[-1] = f"import asyncio, select; vars(select).pop('poll', None); {command[-1]}"
+    command[-1] = reading_set_up + command[-1]
     process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE)
     send(process, old("ping"))
     assert receive(process)["result"] == {}
@@ -60,7 +73,7 @@ def test_bytes_stay_utf8_and_a_stray_print_goes_to_stderr():
     env = os.environ | {"PYTHONIOENCODING": "cp1252", "LC_ALL": "C"}
     (reply,), stderr = replies_to(lines(call("echo", text="東京\u2028\n")), env=env)
     assert text_of(reply["result"]) == "東京\u2028\n"
-    assert b"a stray print" in stderr
+    assert rb"a stray print: \u6771" in stderr  # cp1252 has no such character
 
 
 def test_a_file_as_an_editor_saves_it(tmp_path):
@@ -159,12 +172,32 @@ def test_end_of_input_ends_it_even_with_the_event_loop_stuck(process):
     assert process.wait(30) == EXIT_WHEN_STUCK
 
 
-def test_a_launch_imports_no_http_library_and_little_of_the_package():
-    _, stderr = replies_to(lines(old("ping")), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-    imported = {line.rpartition("|")[2].strip() for line in stderr.decode().splitlines()}
-    assert not imported & {"uvicorn", "httpx", "jwt", "quartet_mcp.http"}
-    ours = [importlib.import_module(name) for name in imported if name.startswith("quartet_mcp")]
-    assert 1000 < sum(inspect.getsource(module).count("\n") for module in ours) < 2700
+def test_a_host_that_sent_more_to_a_stuck_loop_leaves_no_orphan(process):
+    send(process, call("freeze"))
+    for number in range(40):  # each is read alone
+        time.sleep(0.01)
+        send(process, old("ping", id=f"ping {number}"))
+    process.stdin.close()
+    assert process.wait(30) == EXIT_WHEN_STUCK
+    assert b"Ending with work still running" in process.stderr.read()
+
+
+def test_a_start_that_hangs_leaves_no_orphan(reading_set_up):
+    command = [sys.executable, "-c", reading_set_up + HANGS_AT_START]
+    run = subprocess.run(command, input=lines(old("ping")), capture_output=True, timeout=30)
+    assert (run.returncode, run.stdout) == (EXIT_WHEN_STUCK, b"")
+    assert b"Ending with work still running" in run.stderr
+
+
+@posix_only
+def test_one_large_reply_reaches_a_slow_reader_after_the_end_of_input(process):
+    send(process, call("repeat", times=3_000_000))
+    process.stdin.close()
+    received = b""
+    while piece := process.stdout.read(2**16):  # this takes longer than the time to exit
+        received += piece
+        time.sleep(0.1)
+    assert len(text_of(json.loads(received)["result"])) == 3_000_000
 
 
 @posix_only

@@ -1,7 +1,8 @@
 """uvicorn's HTTP connection, with the limits that it lacks.
 
-Left alone, it waits for ever for headers of any size, and for ever for a client to read. Both
-happen before or after our app's part, so only the connection can end them.
+Left alone, it waits for ever for headers of any size, queues any number of requests on one
+connection, and waits for ever for a client to read. All of that happens before or after our app's
+part, so only the connection can end it.
 """
 
 import asyncio
@@ -10,6 +11,7 @@ import time
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 MAX_HEADER_BYTES = 64 * 2**10
+MAX_PIPELINED = 16  # requests that wait on one connection for an earlier one's response
 SECONDS_TO_SEND_HEADERS = 10
 SECONDS_TO_READ = 30  # without taking any of the response
 
@@ -31,6 +33,9 @@ class BoundedConnection(HttpToolsProtocol):
         super().data_received(data)
         if (self._header_bytes or 0) > MAX_HEADER_BYTES:
             self.send_400_response("The request's headers are too large.")
+        if len(self.pipeline) > MAX_PIPELINED:
+            self.pipeline.clear()
+            self.transport.abort()
         if self.cycle and not self.cycle.response_complete:
             self._waiting_since = None
         elif self._waiting_since is None:

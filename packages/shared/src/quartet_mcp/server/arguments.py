@@ -1,5 +1,6 @@
 """Checking what a client sent against a Struct."""
 
+import contextlib
 from typing import Generic, TypeVar
 
 import msgspec
@@ -17,9 +18,9 @@ class Arguments(Generic[T]):
 
     def parse(self, sent: Json) -> T:
         """Raises BadArguments."""
-        try:
-            return msgspec.convert(sent, self._shape)
-        except msgspec.ValidationError:
-            from quartet_mcp.server import near_misses  # most calls are exact, and never need it
+        if None not in sent.values():  # null means "absent", even where None would fit the type
+            with contextlib.suppress(msgspec.ValidationError):
+                return msgspec.convert(sent, self._shape)
+        from quartet_mcp.server import near_misses  # most calls are exact, and never need it
 
-            return near_misses.parse(sent, self._shape, self.schema)
+        return near_misses.parse(sent, self._shape, self.schema)

@@ -4,12 +4,13 @@ import dataclasses
 import inspect
 import typing
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
 from msgspec.inspect import CustomType, type_info
 
-from quartet_mcp.wire.content import Result
+from quartet_mcp.wire.content import Content, Result
 
 
 def of(owner: Any) -> dict[str, Any]:
@@ -26,6 +27,10 @@ def of(owner: Any) -> dict[str, Any]:
         ) from None
 
 
+def yields(function: Any) -> bool:
+    return inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function)
+
+
 def is_record(hint: Any) -> bool:
     """Whether this is a class with named fields: a Struct, a dataclass or a TypedDict."""
     kind = get_origin(hint) or hint
@@ -35,14 +40,22 @@ def is_record(hint: Any) -> bool:
     return issubclass(kind, msgspec.Struct) or dataclasses.is_dataclass(kind) or is_typed_dict
 
 
+def record_in(return_type: Any) -> Any:
+    """The record that a function returns, alone or in a `Result`. None if there is none."""
+    shape = get_args(return_type)[0] if get_origin(return_type) is Result else return_type
+    return shape if is_record(shape) and shape not in get_args(Content) else None
+
+
 def as_field(function: str, parameter: inspect.Parameter, hint: Any) -> tuple[str, Any, Any]:
     """A parameter as a Struct's field: its name, type and default."""
     place = f"{function}.{parameter.name}"
     if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
         raise TypeError(f"{place} cannot be passed by name. Write each argument as `name: type`.")
     require_supported(place, hint)
+    hint = _with_meta(hint)
     if parameter.default is parameter.empty:
-        return parameter.name, hint, None if type(None) in get_args(hint) else msgspec.NODEFAULT
+        is_optional = NoneType in get_args(hint) or None in get_args(hint)
+        return parameter.name, hint, None if is_optional else msgspec.NODEFAULT
     try:
         msgspec.to_builtins(parameter.default)
     except TypeError:
@@ -63,6 +76,16 @@ def require_supported(place: str, hint: Any) -> None:
                 f"{place} has the type {part.__module__}.{part.__name__}, which has no JSON form "
                 "here. Use a msgspec.Struct, a dataclass, a TypedDict, or a plain type such as str."
             )
+
+
+def _with_meta(hint: Any, notes: tuple[Any, ...] = ()) -> Any:
+    """`Annotated[int | None, "Text"]` as msgspec takes it: `Annotated[int, Meta(...)] | None`."""
+    if get_origin(hint) is Annotated:
+        return _with_meta(get_args(hint)[0], get_args(hint)[1:] + notes)
+    if get_origin(hint) in (Union, UnionType):
+        return Union[*(_with_meta(choice, notes) for choice in get_args(hint))]
+    metas = [msgspec.Meta(description=note) if isinstance(note, str) else note for note in notes]
+    return Annotated[hint, *metas] if metas and hint is not NoneType else hint
 
 
 def _parts(hint: Any, seen: set[type]) -> Iterator[Any]:

@@ -4,23 +4,21 @@ That revision is stateless: each request says in `_meta` which version it speaks
 client can do, and nothing is remembered from one request to the next.
 """
 
-import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from quartet_mcp.server import listing
 from quartet_mcp.server.context import Context
 from quartet_mcp.server.registry import Server
-from quartet_mcp.server.subscriptions import Subscriber
 from quartet_mcp.wire.errors import (
     METHOD_NOT_FOUND,
     UNSUPPORTED_VERSION,
     InputRequired,
     ProtocolError,
 )
-from quartet_mcp.wire.jsonrpc import Json, RequestId, Send, notification, present, read_params
+from quartet_mcp.wire.jsonrpc import Json, RequestId, Send, present, read_params
 from quartet_mcp.wire.revisions import (
     CAPABILITIES,
     SERVER_INFO,
@@ -53,14 +51,6 @@ class Addressed(msgspec.Struct):
     uri: str
 
 
-class _Filter(msgspec.Struct, rename="camel"):
-    resource_subscriptions: list[str] = []
-
-
-class _Listen(msgspec.Struct):
-    notifications: Json
-
-
 def _call_tool(server: Server, params: Json, context: Context) -> Awaitable[Json]:
     call = read_params(params, _Named)
     return server.call_tool(call.name, call.arguments or {}, context)
@@ -73,6 +63,12 @@ def _get_prompt(server: Server, params: Json, context: Context) -> Awaitable[Jso
 
 def _read_resource(server: Server, params: Json, context: Context) -> Awaitable[Json]:
     return server.read_resource(read_params(params, Addressed).uri, context)
+
+
+def _complete(server: Server, params: Json, context: Context) -> Awaitable[Json]:
+    from quartet_mcp.server import completions  # most hosts never ask
+
+    return completions.complete(server, params)
 
 
 async def _discover(server: Server, params: Json, context: Context) -> Json:
@@ -91,7 +87,7 @@ FEATURES: dict[str, Method] = {
     "resources/list": listing.list_resources,
     "resources/templates/list": listing.list_templates,
     "resources/read": _read_resource,
-    "completion/complete": listing.complete,
+    "completion/complete": _complete,
 }
 """The methods that every revision has."""
 
@@ -118,8 +114,9 @@ async def answer(
         versions = {"supported": [VERSION], "requested": meta.version}
         raise ProtocolError(UNSUPPORTED_VERSION, "Unsupported protocol version", versions)
     if method == "subscriptions/listen":
-        wanted = read_params(params, _Listen).notifications
-        return await _listen(server, request_id, wanted, send)
+        from quartet_mcp.server.listen import listen  # most servers announce no changes
+
+        return await listen(server, request_id, params, send)
     if method not in _METHODS:
         raise ProtocolError(METHOD_NOT_FOUND, f"Method not found: {method}")
 
@@ -140,29 +137,6 @@ def end_of_subscription(server: Server, request_id: RequestId) -> Json:
     result = _stamped(server, {}, "complete")
     result["_meta"][SUBSCRIPTION_ID] = request_id
     return result
-
-
-async def _listen(server: Server, request_id: RequestId, wanted: Json, send: Send) -> NoReturn:
-    """Forward changes until the request is cancelled."""
-
-    def notify(method: str, params: Json) -> None:
-        send(notification(method, params | {"_meta": {SUBSCRIPTION_ID: request_id}}))
-
-    subscriber = Subscriber(notify)
-    subscriber.lists = frozenset(
-        name for name in server.changing if wanted.get(f"{name}ListChanged")
-    )
-    if "resources" in server.changing:
-        subscriber.watch(frozenset(read_params(wanted, _Filter).resource_subscriptions))
-    accepted: Json = {f"{name}ListChanged": True for name in sorted(subscriber.lists)}
-    accepted |= present(resourceSubscriptions=sorted(subscriber.uris) or None)
-    notify("notifications/subscriptions/acknowledged", {"notifications": accepted})
-    server.subscribe(subscriber)
-    try:
-        while True:
-            await asyncio.sleep(3600)
-    finally:
-        server.unsubscribe(subscriber)
 
 
 def _state(server: Server, caller: str, method: str, params: Json) -> "RequestState":

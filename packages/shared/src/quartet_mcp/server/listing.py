@@ -1,8 +1,8 @@
-"""Telling a client what there is: capabilities, the four lists in pages, and completions."""
+"""Telling a client what there is: capabilities, and the four lists in pages."""
 
+import inspect
 import re
 from collections.abc import Iterable
-from typing import Literal
 
 import msgspec
 
@@ -14,27 +14,10 @@ from quartet_mcp.wire.errors import INVALID_PARAMS, ProtocolError
 from quartet_mcp.wire.jsonrpc import Json, present, read_params
 
 PAGE_SIZE = 100
-MAX_COMPLETIONS = 100
 
 
 class _Page(msgspec.Struct):
     cursor: str | None = None
-
-
-class _Reference(msgspec.Struct):
-    type: Literal["ref/prompt", "ref/resource"]
-    name: str = ""
-    uri: str = ""
-
-
-class _Typed(msgspec.Struct):
-    name: str
-    value: str
-
-
-class _Completion(msgspec.Struct):
-    ref: _Reference
-    argument: _Typed
 
 
 def capabilities(server: Server) -> Json:
@@ -82,20 +65,6 @@ async def list_resources(server: Server, params: Json, _: Context) -> Json:
     return {"resources": resources}
 
 
-async def complete(server: Server, params: Json, _: Context) -> Json:
-    asked = read_params(params, _Completion)
-    if asked.ref.type == "ref/prompt":
-        offer = server.prompts.get(asked.ref.name)
-    else:
-        offer = server.resources.get(asked.ref.uri)
-    if offer is None:
-        raise ProtocolError(INVALID_PARAMS, f"Unknown reference: {asked.ref.name or asked.ref.uri}")
-    completer = offer.completers.get(asked.argument.name)
-    values = await completer(asked.argument.value) if completer else []
-    has_more = len(values) > MAX_COMPLETIONS
-    return {"completion": {"values": values[:MAX_COMPLETIONS], "hasMore": has_more}}
-
-
 async def _resources_from(
     server: Server, source: int, cursor: str | None
 ) -> tuple[list[Json], str | None]:
@@ -103,7 +72,8 @@ async def _resources_from(
         fixed = [offer for offer in server.resources.values() if "uri" in offer.definition]
         page = _page("resources", fixed, cursor)
         return page["resources"], page.get("nextCursor")
-    links, following = await server.listings[source - 1](cursor)
+    listed = server.listings[source - 1](cursor)
+    links, following = await listed if inspect.isawaitable(listed) else listed
     found = [
         present(uri=link.uri, name=link.name, description=link.description, mimeType=link.mime_type)
         for link in links

@@ -52,6 +52,8 @@ def _as_meant(value: Any, schema: Json) -> Any:
         return [_as_meant(item, schema["items"]) for item in items]
     if isinstance(value, dict) and "properties" in schema:
         return _object_as_meant(value, schema["properties"])
+    if isinstance(value, dict) and (values := schema.get("additionalProperties")):
+        return {key: _as_meant(item, values) for key, item in value.items()}
     return value
 
 

@@ -4,26 +4,26 @@ import logging
 import os
 import re
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_origin
 
 import msgspec
 
 from quartet_mcp.server.context import Context
 from quartet_mcp.server.handler import Function, Handler
 from quartet_mcp.server.lifespan import Lifespan
-from quartet_mcp.server.returns import prompt_messages
 from quartet_mcp.server.subscriptions import LISTS, Subscriptions
 from quartet_mcp.wire import apps, errors
-from quartet_mcp.wire.content import EmbeddedResource, ResourceLink, Text, to_json
+from quartet_mcp.wire.content import ResourceLink, Text
 from quartet_mcp.wire.errors import BadArguments, ProtocolError, ResourceNotFound, ToolError
 from quartet_mcp.wire.jsonrpc import Json, present
 from quartet_mcp.wire.uri_template import UriTemplate
 
 F = TypeVar("F", bound=Function)
 Errors = tuple[type[Exception], ...]
-Completer = Callable[[str], Awaitable[Sequence[str]]]
+Page = tuple[Sequence[ResourceLink], str | None]
+Completer = Callable[[str], Awaitable[Sequence[str]] | Sequence[str]]
 """From what the user has typed so far to suggestions."""
-Listing = Callable[[str | None], Awaitable[tuple[Sequence[ResourceLink], str | None]]]
+Listing = Callable[[str | None], Awaitable[Page] | Page]
 """From a cursor to one page of a template's resources and the next cursor."""
 
 log = logging.getLogger(__name__)
@@ -108,7 +108,7 @@ class Server(Lifespan, Subscriptions):
             handler = Handler(function)
             definition = _describe(handler, name, title, description) | present(
                 inputSchema=handler.input_schema,
-                outputSchema=handler.returns.schema(),
+                outputSchema=handler.output_schema(),
                 annotations=hints,
                 _meta=meta,
             )
@@ -206,17 +206,13 @@ class Server(Lifespan, Subscriptions):
             if isinstance(error, LookupError | BadArguments):
                 raise ResourceNotFound(uri, str(error)) from None
             raise ProtocolError(errors.INTERNAL_ERROR, str(error)) from None
-        if not isinstance(body, EmbeddedResource):
-            body = body if isinstance(body, str | bytes) else to_json(body).decode()
-            body = EmbeddedResource.of(uri, body, resource.definition["mimeType"])
-        meta = body.resource.meta or resource.definition.get("_meta")
-        return {"contents": [msgspec.structs.replace(body.resource, meta=meta)]}
+        return resource.handler.returns.resource_result(body, uri, resource.definition)
 
     async def get_prompt(self, name: str, arguments: Json, context: Context) -> Json:
         prompt = self.prompts.get(name)
         if prompt is None:
             raise ProtocolError(errors.INVALID_PARAMS, f"Unknown prompt: {name}")
-        messages = prompt_messages(await prompt.handler(arguments, context))
+        messages = prompt.handler.returns.prompt_messages(await prompt.handler(arguments, context))
         return present(description=prompt.definition.get("description"), messages=messages)
 
     def _find_resource(self, uri: str) -> tuple[Offer, dict[str, str]]:
@@ -241,7 +237,10 @@ def _describe(handler: Handler, name: object, title: str | None, description: st
 def _usual_type(uri: str, handler: Handler) -> str:
     if uri.startswith(apps.URI_PREFIX):
         return apps.MIME_TYPE
-    return "application/json" if handler.returns.is_structured else "text/plain"
+    kind = get_origin(handler.return_type) or handler.return_type
+    if handler.record or kind in (dict, list):
+        return "application/json"
+    return "application/octet-stream" if kind is bytes else "text/plain"
 
 
 def _add(offers: dict[str, Offer], key: str, offer: Offer) -> None:

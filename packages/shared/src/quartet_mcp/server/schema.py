@@ -39,9 +39,8 @@ class _Tidier(msgspec.Struct):
         if node.get("items"):
             node["items"] = self._item(node["items"], (*path, "items"))
         if node.get("additionalProperties"):
-            node["additionalProperties"] = self.tidy(
-                node["additionalProperties"], (*path, "values")
-            )
+            values = node["additionalProperties"]
+            node["additionalProperties"] = self._item(values, (*path, "values"))
         for key in node.keys() & {"anyOf", "prefixItems"}:
             node[key] = [self._item(each, (*path, key)) for each in node[key]]
         if "properties" in node:
@@ -67,16 +66,19 @@ class _Tidier(msgspec.Struct):
         return node
 
     def _item(self, node: Json, path: tuple[str, ...]) -> Json:
-        """A result leaves its null fields out, but a null in a list must keep its place."""
+        """A result leaves its null fields out, but a null in a list or a dict stays."""
         tidied = self.tidy(node, path)
         return {"anyOf": [tidied, _NULL]} if _allows_null(node) and not self.is_input else tidied
 
     def _tidy_fields(self, node: Json, path: tuple[str, ...]) -> None:
         fields = node["properties"]
         node["properties"] = {name: self.tidy(fields[name], (*path, name)) for name in fields}
-        # A field that may be None is left out when it is, so it cannot be required.
-        required = node.get("required", ())
-        node["required"] = [name for name in required if not _allows_null(fields[name])]
+        # A field that may be None is left out when it is. So it cannot be required, and in a
+        # result its absence does not mean its default.
+        nullable = {name for name in fields if _allows_null(fields[name])}
+        for name in () if self.is_input else nullable:
+            node["properties"][name].pop("default", None)
+        node["required"] = [name for name in node.get("required", ()) if name not in nullable]
         if not node["required"]:
             del node["required"]
 

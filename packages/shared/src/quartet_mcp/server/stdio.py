@@ -8,6 +8,7 @@ thread makes sure that it does, and no orphan process is left behind.
 """
 
 import asyncio
+import logging
 import os
 import signal
 import threading
@@ -27,6 +28,8 @@ GRACE_AT_SIGNAL = 1.0
 SECONDS_TO_CLEAN_UP = 3.0
 _WRITE_BYTES = 8 * 2**10  # small enough that the host reads one while we make the next
 
+log = logging.getLogger(__name__)
+
 
 def serve(server: Server) -> None:
     asyncio.run(_Stdio(server, *streams.take_over()).serve())
@@ -35,7 +38,7 @@ def serve(server: Server) -> None:
 class _Stdio:
     def __init__(self, server: Server, incoming: int, outgoing: int) -> None:
         self._server = server
-        self._stdin = Stdin(incoming, self._receive, self._exit_if_stuck_after_input)
+        self._incoming = incoming
         self._outgoing = outgoing
         self._splitter = LineSplitter()
         self._backlog: deque[bytes] = deque()  # lines for which the connection has no room yet
@@ -49,11 +52,13 @@ class _Stdio:
     async def serve(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._connection = Connection(self._server, self._send)
+        # Before the server starts, since the host may give up on a start that hangs.
+        self._stdin = Stdin(self._incoming, self._receive, self._exit_if_stuck_after_input)
         async with self._server.running():
             self._serving = asyncio.create_task(self._serve_all_input())
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, lambda *_: self._stop(GRACE_AT_SIGNAL))
-            self._stdin.start()
+            self._stdin.resume()
             await asyncio.wait([self._serving])
             if self._serving.cancelled():
                 self._stdin.close()
@@ -127,4 +132,6 @@ class _Stdio:
             writes_before = self._writes
             time.sleep(grace + SECONDS_TO_CLEAN_UP)
             if self._writes == writes_before:  # else the host is still reading, however slowly
+                log.error("The host has left or told us to stop. Ending with work still running.")
+                time.sleep(0.1)  # for the thread that writes the log
                 os._exit(1)

@@ -103,12 +103,9 @@ def _as_item(item: Any) -> Content:
     return Text(item if isinstance(item, str) else encode(item).decode())
 
 
-def to_json(value: Any) -> bytes:
-    return without_nulls(encode(value))
-
-
-def without_nulls(data: bytes) -> bytes:
+def to_json(record: Any) -> bytes:
     """JSON without null fields, which our schemas call optional and never nullable."""
+    data = encode(record)
     return encode(_drop_nulls(msgspec.json.decode(data))) if b":null" in data else data
 
 

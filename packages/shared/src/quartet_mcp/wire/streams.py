@@ -6,6 +6,8 @@ import stat
 import sys
 import time
 
+_PIECE_BYTES = 64 * 2**10
+
 
 def take_over() -> tuple[int, int]:
     """Private copies of stdin and stdout. From now on a stray `print` lands on stderr.
@@ -16,6 +18,7 @@ def take_over() -> tuple[int, int]:
     with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
+    sys.stdout = sys.stderr  # it shows each line at once, and takes any character
     return incoming, outgoing
 
 
@@ -49,9 +52,9 @@ def read(descriptor: int, size: int) -> bytes:
 
 
 def write(descriptor: int, data: bytes | bytearray) -> int:
-    """How many bytes were written."""
+    """Write one piece, so that the caller sees a slow reader's progress. Returns its size."""
     while True:
         try:
-            return os.write(descriptor, data)
+            return os.write(descriptor, data[:_PIECE_BYTES])
         except BlockingIOError:
             select.select([], [descriptor], [])
