@@ -44,9 +44,14 @@ def test_a_lesson_prints_what_it_shows(lesson, fresh_clone, monkeypatch):
     replay(lesson, without_uv)
 
 
+def with_quiet_uv(words):
+    """uv's own warnings depend on the machine's settings, and are not part of the lesson."""
+    return ["uv", "--quiet", *words[1:]] if words[0] == "uv" else words
+
+
 @pytest.mark.packaging
 def test_adding_a_fifth_server(fresh_clone):
-    replay(FIFTH_SERVER)
+    replay(FIFTH_SERVER, with_quiet_uv)
 
 
 def unindented(text):
