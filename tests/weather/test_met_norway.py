@@ -82,7 +82,7 @@ async def test_the_terms_of_use(weather, services, clock):
         assert len(services.requests["metno"]) == requests
     first, *later = services.requests["metno"]
     assert first.query == {"lat": "51.5085", "lon": "-0.1257", "altitude": "25"}
-    assert first.headers["User-Agent"] == "quartet-weather/0.1.0 (ops@example.org)"
+    assert first.headers["User-Agent"] == "quartet-weather/0.2.0 (ops@example.org)"
     assert [request.headers["If-Modified-Since"] for request in later] == [MODIFIED] * 2
 
 

@@ -1,3 +1,3 @@
 """An MCP server for a notebook with search, history and undo."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

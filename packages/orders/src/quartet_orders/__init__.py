@@ -1,3 +1,3 @@
 """An MCP server that answers questions about a shop's orders."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -15,7 +15,7 @@ from quartet_mcp.wire.content import (
 from quartet_mcp.wire.errors import NotFound, ProtocolError, ToolError
 from quartet_mcp.wire.uri_template import expand_uri
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Audio",
     "Content",

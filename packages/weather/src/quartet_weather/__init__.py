@@ -1,3 +1,3 @@
 """An MCP server for forecasts, alerts and weather charts."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
