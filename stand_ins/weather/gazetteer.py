@@ -19,6 +19,7 @@ COUNTRIES = {
     "JP": ("Japan", "Asia/Tokyo"),
     "MX": ("Mexico", "America/Mexico_City"),
     "IT": ("Italy", "Europe/Rome"),
+    "NL": ("Netherlands", "Europe/Amsterdam"),
     "NO": ("Norway", "Europe/Oslo"),
     "PL": ("Poland", "Europe/Warsaw"),
     "PR": ("", "America/Puerto_Rico"),
@@ -50,6 +51,7 @@ def local(language, name, admin1, country):
 
 
 TOKYO = {"ja": {"name": "東京都", "admin1": "東京都", "country": "日本"}}
+SENDAI = local("ja", "仙台市", "宮城県", "日本")
 WARSAW = local("pl", "Warszawa", "Województwo mazowieckie", "Polska")
 MUNICH = local("de", "München", "Bayern", "Deutschland")
 FLORENCE = local("it", "Firenze", "Toscana", "Italia")
@@ -111,6 +113,10 @@ PLACES = [
     ),
     place("Tromsø", "Troms", "NO", 69.65, 18.96, 42_000),
     place("Gießen", "Hesse", "DE", 50.59, 8.68, 74_000),
+    place("Giessen", "North Brabant", "NL", 51.79, 5.03, 1_500),
+    place("Groß-Gerau", "Hesse", "DE", 49.92, 8.48, 24_000),
+    place("Schwäbisch Gmünd", "Baden-Württemberg", "DE", 48.8, 9.8, 61_000),
+    place("Sendai", "Miyagi", "JP", 38.27, 140.87, 1_100_000, translations=SENDAI),
     place("Łódź", "Łódź Voivodeship", "PL", 51.77, 19.47, 770_000),
     place("Aix-en-Provence", "Provence-Alpes-Côte d'Azur", "FR", 43.53, 5.45, 147_000),
     place("La Roche-sur-Yon", "Pays de la Loire", "FR", 46.67, -1.43, 59_000),

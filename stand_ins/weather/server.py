@@ -1,4 +1,4 @@
-"""A loopback server that plays every outside services, and misbehaves on request."""
+"""A loopback server that plays every outside service, and misbehaves on request."""
 
 import json
 import sys

@@ -91,6 +91,10 @@ NAMES = {
     "Florence, Tuscany, Italy": ["Florence, Toscana", "Firenze, Tuscany"],
     "Tromsø, Troms, Norway": ["Tromso", "Tromsoe", "Tromso Norway"],
     "Gießen, Hesse, Germany": ["Giessen"],
+    "Groß-Gerau, Hesse, Germany": ["Gross Gerau"],
+    "Schwäbisch Gmünd, Baden-Württemberg, Germany": ["Schwaebisch Gmuend"],
+    "Sendai, Miyagi, Japan": ["Sendai, 宮城県", "Sendai, Miyagi, 日本"],
+    "Toronto, Ontario, Canada": ["Toronto, ON M5V 2T6", "Toronto ON M5V 2T6"],
     "Łódź, Łódź Voivodeship, Poland": ["Lodz"],
     "Aix-en-Provence, Provence-Alpes-Côte d'Azur, France": ["Aix en Provence"],
     "La Roche-sur-Yon, Pays de la Loire, France": ["la roche sur yon"],
@@ -234,7 +238,16 @@ async def test_without_a_translation_the_local_name_is_shown(weather, services):
 
 @pytest.mark.parametrize(
     ("name", "most"),
-    [("London", 1), ("Addison, TX", 1), ("Paris Texas", 2), ("Warszawa", 5), ("Lollipop Hill", 30)],
+    [
+        ("London", 1),
+        ("Addison, TX", 1),
+        ("Paris Texas", 2),
+        ("Addison", 5),
+        ("Greenwich", 5),
+        ("Tromso", 9),
+        ("Warszawa", 9),
+        ("Lollipop Hill", 30),
+    ],
 )
 async def test_how_many_searches_a_name_takes(weather, services, name, most):
     await weather.client.call_tool("weather_forecast", {"city": name})

@@ -3,13 +3,20 @@
 The geocoder knows each place by its main name, and by one name in the language that is asked for.
 The main name of most towns is the local one, but that of many large cities is English. So
 "Warszawa" is found only in Polish, and in English it is a hamlet in Ohio.
+
+Each language costs a request to a free service, so the searches come in two groups: a few likely
+ones, and the rest for a name that those do not explain.
 """
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from quartet_weather.places.names import respellings
+
 MAX_LETTER_GUESSES = 8
+LIKELY_LANGUAGES = 4
 
 
 class Search(NamedTuple):
@@ -22,14 +29,15 @@ class Language(NamedTuple):
     countries: str
 
 
-# Languages in Latin script, in the order in which they are tried.
+# Languages in Latin script, in the order in which they are tried. The first four have the most
+# names of cities that are also names of small towns: Roma, Genova, Londres, Nova Iorque.
 LANGUAGES = {
     "de": Language("äöüß", "DE AT CH LI LU"),
     "it": Language("àèéìòù", "IT CH SM"),
     "es": Language("áéíñóúü", "ES MX AR CO CL PE VE EC CU UY GT PA"),
+    "pt": Language("áàâãçéêíóôõú", "PT BR"),
     "pl": Language("ąćęłńóśźż", "PL"),
     "fr": Language("àâçéèêëîïôœùûü", "FR BE CH LU MC"),
-    "pt": Language("áàâãçéêíóôõú", "PT BR"),
     "nl": Language("éëï", "NL BE"),
     "cs": Language("áčďéěíňóřšťúůýž", "CZ SK"),
     "sv": Language("åäö", "SE FI"),
@@ -61,49 +69,64 @@ _SEARCHES_BY_SCRIPT = {
 }
 
 # The geocoder ignores accents, but to it these are other letters: "Tromso" is not "Tromsø".
-# Each row is what people type, the letter that they may mean, and a language that has it.
-_TYPED_FOR = [
-    ("ss", "ß", "de"),
-    ("ue", "ü", "de"),
-    ("oe", "ö", "de"),
-    ("ae", "ä", "de"),
-    ("oe", "ø", "da"),
-    ("ae", "æ", "da"),
-    ("o", "ø", "da"),
-    ("l", "ł", "pl"),
-    ("i", "ı", "tr"),
-]
+# By language: what people type, and the letter that they may mean.
+_Letters = dict[str, dict[str, str]]
+_TYPED_AS_PAIRS: _Letters = {
+    "de": {"ss": "ß", "ue": "ü", "oe": "ö", "ae": "ä"},
+    "da": {"oe": "ø", "ae": "æ"},
+}
+# Nearly every name has one of these, and nearly always it is meant as typed.
+_TYPED_AS_ONE_LETTER: _Letters = {"da": {"o": "ø"}, "pl": {"l": "ł"}, "tr": {"i": "ı"}}
 
 
 def first_search(name: str) -> Search:
     return (_by_script(name) or [Search(name)])[0]
 
 
-def in_other_languages(name: str) -> list[Search]:
-    """The name in each language that has all of its letters."""
+def likely_searches(name: str) -> list[Search]:
+    """The few searches that find most of what the first one misses."""
     if searches := _by_script(name):
         return searches
+    spellings = [name, *respellings(name)]
+    with_pairs = [search for each in spellings for search in _put_back(_TYPED_AS_PAIRS, each)]
+    return _in_latin_languages(name)[:LIKELY_LANGUAGES] + with_pairs[:MAX_LETTER_GUESSES]
+
+
+def unlikely_searches(name: str) -> list[Search]:
+    with_letters = _put_back(_TYPED_AS_ONE_LETTER, name)[:MAX_LETTER_GUESSES]
+    return with_letters + _in_latin_languages(name)[LIKELY_LANGUAGES:]
+
+
+def _in_latin_languages(name: str) -> list[Search]:
+    """The name in each language that has all of its letters."""
     special = {letter for letter in name.lower() if letter.isalpha() and not letter.isascii()}
     return [
         Search(name, code) for code, known in LANGUAGES.items() if special <= set(known.letters)
     ]
 
 
-def with_other_letters(name: str) -> list[Search]:
-    """For a name typed without special letters, the name with such a letter put back."""
+def _put_back(letters: _Letters, name: str) -> list[Search]:
+    """For a name typed without special letters: all of them put back, and each one alone."""
     if not name.isascii():
         return []
     name = name.lower()
     guesses = []
-    for typed, letter, language in _TYPED_FOR:
-        spellings = [
-            name[: found.start()] + letter + name[found.end() :]
-            for found in re.finditer(typed, name)
+    for language, meant in letters.items():
+        with_all = name
+        for typed, letter in meant.items():
+            with_all = with_all.replace(typed, letter)
+        with_one = [
+            name[: found.start()] + meant[found[0]] + name[found.end() :]
+            for found in re.finditer("|".join(meant), name)
         ]
-        if len(spellings) > 1:
-            spellings.append(name.replace(typed, letter))
-        guesses += [Search(spelling, language) for spelling in spellings]
-    return guesses[:MAX_LETTER_GUESSES]
+        if with_one:
+            guesses += [Search(spelling, language) for spelling in [with_all, *with_one]]
+    return list(dict.fromkeys(guesses))
+
+
+def of_scripts(texts: Iterable[str]) -> list[str]:
+    """The main languages of the scripts that these texts are in. Latin adds none."""
+    return list(dict.fromkeys(search.language for text in texts for search in _by_script(text)))
 
 
 def spoken_in(country_code: str) -> list[str]:

@@ -24,6 +24,10 @@ MAX_CHOICES = 8
 MAX_QUALIFIER_WORDS = 4  # United States of America
 # The word for "city" is part of names such as 北京市, but people leave it out.
 CITY_SUFFIXES = {name_key(word) for word in ("", "市", "都", "시", "광역시", "특별시")}
+# In "Seattle, WA 98101" and "Toronto, ON M5V 2T6" the postcode adds nothing to the region.
+_POSTCODE_AFTER_REGION = r"(?<=[^\d ])( [A-Za-z]{0,2}\d[\w-]*)+$"
+# "80331 München", "D-80331 München" or "1012 AB Amsterdam".
+_POSTCODE_BEFORE_TOWN = rf"(?:[A-Z]{{1,2}}-)?({POSTCODE})(?: ?[A-Z]{{2}})? (\D+)"
 
 
 class Query(Struct, frozen=True):
@@ -35,10 +39,8 @@ class Query(Struct, frozen=True):
     def parse(cls, text: str) -> Self:
         text, _, position = text.removesuffix(COUNTRY_MARK).partition(POSITION_MARK)
         name, *rest = [part.strip() for part in re.split("[,、]", text) if part.strip()] or [""]
-        # In "Seattle, WA 98101" the postcode adds nothing to the state.
-        qualifiers = [re.sub(r"(?<=[^\d ]) \d[\d-]*$", "", part) for part in rest]
-        # "80331 München", "D-80331 München" or "1012 AB Amsterdam".
-        if found := re.fullmatch(rf"(?:[A-Z]{{1,2}}-)?({POSTCODE})(?: ?[A-Z]{{2}})? (\D+)", name):
+        qualifiers = [re.sub(_POSTCODE_AFTER_REGION, "", part) for part in rest]
+        if found := re.fullmatch(_POSTCODE_BEFORE_TOWN, name):
             name, qualifiers = found[2], [found[1], *qualifiers]
         return cls(name, tuple(qualifiers), position)
 

@@ -5,13 +5,17 @@ other spellings, and what it makes of a qualifier varies with its version. So we
 alone, and check the qualifiers ourselves.
 
 Most names are settled by the first search. For the rest the search widens step by step: other
-spellings, the regions' names in other languages, special letters, other languages. It stops as soon
-as a large town fits, or a populated place in the region that was typed. A text with no comma may
-hide a qualifier ("Paris Texas"), so each step is also taken for those readings.
+spellings, the regions' names in other languages, a few likely languages and special letters, and
+last the unlikely ones. It stops as soon as a large town fits, or a populated place in the region
+that was typed. A small town that fits saves only the last step, which has the most requests.
+
+A text with no comma may hide a qualifier ("Paris Texas"), so each step is also taken for those
+readings.
 """
 
 import asyncio
 import contextlib
+from collections.abc import Callable
 
 import msgspec
 from msgspec.structs import replace
@@ -28,11 +32,15 @@ from quartet_weather.places.query import Query, distinct, full_name
 from quartet_weather.places.regions import languages_of_country
 
 SETTLING_POPULATION = 50_000  # a smaller town may be the namesake of a city in another language
+TOWN_POPULATION = 1000  # a smaller place is too weak a match to skip the unlikely searches
 MAX_WORDS_TO_GUESS = 4  # a longer text is an address or a landmark
 NAMESAKES_TO_TRANSLATE = 3
 NAMESAKES_TO_LIST = 4
 
-NOT_FOUND = "Check the spelling, try the English name or a larger town, or give coordinates."
+NOT_FOUND = (
+    "Check the spelling, try the English name or a larger town, or give coordinates, "
+    'such as "48.85, 2.35".'
+)
 _WIDE_AREA = "The search finds towns, not states, provinces or short forms: name a town in full. "
 
 
@@ -114,6 +122,13 @@ class _Reading:
             return True
         return bool(query.qualifiers and best.population and query.is_exact(best))
 
+    @property
+    def has_a_town(self) -> bool:
+        return any(
+            match.population >= TOWN_POPULATION and self.query.is_exact(match)
+            for match in self.candidates
+        )
+
     def to_offer(self) -> list[Match]:
         winner = self.query.winner(self.candidates)
         return [winner] if winner else distinct(self.candidates)
@@ -129,16 +144,20 @@ class _Reading:
     async def translate_regions(self) -> None:
         """A name and its region may be typed in different languages: "Florence, Toscana"."""
         if self.query.qualifiers and self.knows_name:
+            by_script = languages.of_scripts(self.query.qualifiers)
             for match in self.query.namesakes(self.matches)[:NAMESAKES_TO_TRANSLATE]:
-                await self.translate([match], ["en", *languages.spoken_in(match.country_code)])
+                local = by_script or languages.spoken_in(match.country_code)
+                await self.translate([match], ["en", *local])
 
-    async def search_widely(self) -> None:
-        name = self.query.name
-        may_be_a_town = len(name.split()) <= MAX_WORDS_TO_GUESS and not any(map(str.isdigit, name))
-        looks_foreign = not name.isascii() or self._languages_of_named_country()
-        if may_be_a_town and (looks_foreign or not self.is_guess):
-            await self._search(languages.in_other_languages(name))
-            await self._search(languages.with_other_letters(name))
+    async def search_likely(self) -> None:
+        """Even if a small town has the name: there is a Roma in Texas."""
+        if self._may_be_a_foreign_town():
+            await self._search(languages.likely_searches(self.query.name))
+
+    async def search_unlikely(self) -> None:
+        if self._may_be_a_foreign_town():
+            searches = languages.unlikely_searches(self.query.name)
+            await self._search(searches, until=lambda: self.has_a_town)
 
     async def search_with_qualifiers(self) -> None:
         """A small namesake may lie beyond the first hundred matches."""
@@ -162,11 +181,19 @@ class _Reading:
     def _languages_of_named_country(self) -> list[str]:
         return languages_of_country(self.query.qualifiers[-1]) if self.query.qualifiers else []
 
-    async def _search(self, searches: list[Search]) -> None:
-        """A few at a time, until the name is settled."""
+    def _may_be_a_foreign_town(self) -> bool:
+        name = self.query.name
+        is_address = len(name.split()) > MAX_WORDS_TO_GUESS or any(map(str.isdigit, name))
+        looks_foreign = not name.isascii() or bool(self._languages_of_named_country())
+        return not is_address and (looks_foreign or not self.is_guess)
+
+    async def _search(
+        self, searches: list[Search], until: Callable[[], bool] = lambda: False
+    ) -> None:
+        """A few at a time. It stops early if the name is settled, or if `until` holds."""
         waiting = [search for search in searches if search not in self._done]
         self._done.update(waiting)
-        while waiting and not (self.matches and self.is_settled):
+        while waiting and not (self.matches and self.is_settled) and not until():
             batch, waiting = waiting[:MAX_IN_FLIGHT], waiting[MAX_IN_FLIGHT:]
             self._add(await _search_all(self._upstream, batch))
 
@@ -185,8 +212,9 @@ _STEPS = [
     _Reading.search_respelled,
     _Reading.translate_regions,
     _Reading.search_with_qualifiers,
-    _Reading.search_widely,
-    _Reading.translate_regions,  # of what the wide search found
+    _Reading.search_likely,
+    _Reading.search_unlikely,
+    _Reading.translate_regions,  # of what those two found
 ]
 
 
