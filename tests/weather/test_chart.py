@@ -59,6 +59,14 @@ async def test_the_line_follows_the_temperature(weather):
     assert early > middle > late and abs((early - middle) - (middle - late)) <= 2
 
 
+@pytest.mark.parametrize(("sunset", "is_dark"), [("07-31T00:00", True), ("08-01T00:00", False)])
+async def test_polar_night_is_shaded_and_midnight_sun_is_not(weather, services, sunset, is_dark):
+    daily = services.replies["forecast"]["daily"]
+    daily["sunrise"][0], daily["sunset"][0] = "2026-07-31T00:00", f"2026-{sunset}"
+    image = await picture(weather, city="London", days=1)
+    assert bool(heights(image, chart.NIGHT, 12.5, chart.TOP, chart.MIDDLE)) == is_dark
+
+
 async def test_a_gap_is_hatched_and_breaks_the_line(weather, services):
     hourly = services.replies["forecast"]["hourly"]
     hourly["temperature_2m"][3:6] = hourly["precipitation"][4:7] = [None] * 3

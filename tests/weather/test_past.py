@@ -25,8 +25,8 @@ async def test_a_month_comes_with_its_totals(weather, services):
     data = await weather.data(city="London", start_date="2026-05-01", days=31)
     assert [data["days"][n]["date"] for n in (0, -1)] == ["2026-05-01", "2026-05-31"]
     assert data["notes"][1] == (
-        "Over those 31 days: mean high 23 °C, mean low 0 °C, "
-        "precipitation 77.5 mm in all, 31 with 1 mm or more."
+        "Over the 31 past days: mean high 23 °C, mean low 0 °C, "
+        "total precipitation 77.5 mm, wet days 31 (at least 1 mm)."
     )
 
 

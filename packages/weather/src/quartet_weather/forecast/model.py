@@ -19,6 +19,8 @@ from quartet_weather.places.place import Place
 
 HOUR = 3600
 DAY = 24 * HOUR
+POLAR_DAY = "the sun does not set"
+POLAR_NIGHT = "the sun does not rise"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 Reading = Annotated[float, Meta(ge=-10_000, le=10_000)] | None
 """A number from a provider. One far outside any weather makes the reply unreadable."""

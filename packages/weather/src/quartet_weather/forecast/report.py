@@ -82,10 +82,10 @@ def _past_notes(days: list[Day], system: System) -> list[str]:
         degrees, depth = system.units.temperature, system.units.precipitation
         wet_days = sum(round(total, 1) >= WET_DAY_MM for total in rain)
         notes.append(
-            f"Over those {len(days)} days: mean high {system.temperature(_mean(highs))} {degrees}, "
+            f"Over the {len(days)} past days: mean high {system.temperature(_mean(highs))} {degrees}, "
             f"mean low {system.temperature(_mean(lows))} {degrees}, "
-            f"precipitation {system.rain(sum(rain))} {depth} in all, "
-            f"{wet_days} with {system.rain(WET_DAY_MM)} {depth} or more."
+            f"total precipitation {system.rain(sum(rain))} {depth}, "
+            f"wet days {wet_days} (at least {system.rain(WET_DAY_MM)} {depth})."
         )
     return notes
 

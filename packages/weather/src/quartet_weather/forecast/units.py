@@ -21,9 +21,8 @@ def _decimal(factor: float = 1, offset: float = 0, digits: int = 1) -> Decimal:
         if value is None:
             return None
         rounded = round(float(value * factor + offset), digits)
-        return (
-            int(rounded) if rounded.is_integer() else rounded
-        )  # "0" costs fewer tokens than "0.0"
+        # "0" costs fewer tokens than "0.0".
+        return int(rounded) if rounded.is_integer() else rounded
 
     return convert
 

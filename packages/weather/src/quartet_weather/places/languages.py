@@ -68,9 +68,10 @@ _SEARCHES_BY_SCRIPT = {
     "THAI": [("th", "")],
 }
 
-# The geocoder ignores accents, but to it these are other letters: "Tromso" is not "Tromsø".
-# By language: what people type, and the letter that they may mean.
 _Letters = dict[str, dict[str, str]]
+"""By language: what people type, and the letter that they may mean."""
+
+# The geocoder ignores accents, but to it these are other letters: "Tromso" is not "Tromsø".
 _TYPED_AS_PAIRS: _Letters = {
     "de": {"ss": "ß", "ue": "ü", "oe": "ö", "ae": "ä"},
     "da": {"oe": "ø", "ae": "æ"},
@@ -93,6 +94,7 @@ def likely_searches(name: str) -> list[Search]:
 
 
 def unlikely_searches(name: str) -> list[Search]:
+    """The other letters and languages. There are up to twenty, and most find nothing new."""
     with_letters = _put_back(_TYPED_AS_ONE_LETTER, name)[:MAX_LETTER_GUESSES]
     return with_letters + _in_latin_languages(name)[LIKELY_LANGUAGES:]
 

@@ -11,6 +11,8 @@ from quartet_weather.errors import ServiceError
 from quartet_weather.forecast.model import (
     DAY,
     HOUR,
+    POLAR_DAY,
+    POLAR_NIGHT,
     Forecast,
     Period,
     Reading,
@@ -208,9 +210,9 @@ def _sun(reply: _Reply, sunrise: str | None, sunset: str | None, uv_index: float
         return Sun(uv_index=uv_index)
     rises, sets = reply.moment(sunrise), reply.moment(sunset)
     if sets - rises >= DAY:
-        return Sun(uv_index=uv_index, note="the sun does not set")
+        return Sun(uv_index=uv_index, note=POLAR_DAY)
     if sets == rises:
-        return Sun(uv_index=uv_index, note="the sun does not rise")
+        return Sun(uv_index=uv_index, note=POLAR_NIGHT)
     return Sun(rises, sets, uv_index)
 
 

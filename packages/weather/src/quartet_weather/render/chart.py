@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from msgspec import Struct
 
-from quartet_weather.forecast.model import DAY, HOUR, local_datetime, midnight
+from quartet_weather.forecast.model import DAY, HOUR, POLAR_NIGHT, local_datetime, midnight
 from quartet_weather.places.place import POSITION_MARK, Place
 from quartet_weather.render.canvas import Box, Canvas, can_write
 from quartet_weather.render.text import WEEKDAYS
@@ -98,11 +98,15 @@ class _Chart:
         canvas.text((RIGHT, HEIGHT - 16), report.source, 15, GREY, "rs")
 
     def nights(self) -> None:
+        nights = []
         for day, (start, end) in zip(self.report.days, pairwise(self.midnights), strict=True):
             if day.sunrise and day.sunset:
-                self._shade(start, _moment(day.sunrise), NIGHT)
-                self._shade(_moment(day.sunset), end, NIGHT)
-        if any(day.sunrise for day in self.report.days):
+                nights += [(start, _moment(day.sunrise)), (_moment(day.sunset), end)]
+            elif POLAR_NIGHT in (day.note or ""):
+                nights.append((start, end))
+        for start, end in nights:
+            self._shade(start, end, NIGHT)
+        if nights:
             self.canvas.box(self._key("night"), NIGHT)
 
     def gaps(self) -> None:
@@ -237,10 +241,8 @@ def _peaks(readings: list[tuple[float, float]], sign: int) -> list[tuple[float, 
     moments, heights = [moment for moment, _ in readings], [sign * value for _, value in readings]
     peaks = []
     for index, moment in enumerate(moments):
-        first, last = (
-            bisect_left(moments, moment - DAY / 2),
-            bisect_right(moments, moment + DAY / 2),
-        )
+        first = bisect_left(moments, moment - DAY / 2)
+        last = bisect_right(moments, moment + DAY / 2)
         if heights.index(max(heights[first:last]), first) == index:
             peaks.append(readings[index])
     return peaks
