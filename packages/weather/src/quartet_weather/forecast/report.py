@@ -82,7 +82,8 @@ def _past_notes(days: list[Day], system: System) -> list[str]:
         degrees, depth = system.units.temperature, system.units.precipitation
         wet_days = sum(round(total, 1) >= WET_DAY_MM for total in rain)
         notes.append(
-            f"Over the {len(days)} past days: mean high {system.temperature(_mean(highs))} {degrees}, "
+            f"Over the {len(days)} past days: "
+            f"mean high {system.temperature(_mean(highs))} {degrees}, "
             f"mean low {system.temperature(_mean(lows))} {degrees}, "
             f"total precipitation {system.rain(sum(rain))} {depth}, "
             f"wet days {wet_days} (at least {system.rain(WET_DAY_MM)} {depth})."
