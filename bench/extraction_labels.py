@@ -48,7 +48,11 @@ def example_of(page: Page) -> Example | None:
     content = np.array([(stakes[each] * labels[each]).sum() for each in places])
     _forget_nodes(layout)
     shares = (content / np.maximum(at_stake, 1e-12)).clip(0, 1)
-    return Example(page.site, page.kind, layout, shares, at_stake) if at_stake.any() else None
+    if not at_stake.any():
+        return None
+    if page.kind != "multilingual":  # a short passage matters more than its size says
+        at_stake = at_stake**0.8 / (at_stake**0.8).sum() * at_stake.sum()
+    return Example(page.site, page.kind, layout, shares, at_stake)
 
 
 def _forget_nodes(layout: Layout) -> None:

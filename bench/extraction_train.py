@@ -26,13 +26,13 @@ FEWEST_SITES = 15  # a word that fewer sites use would be a rule for those sites
 FOLDS = 5
 MANUAL_SAMPLE = 4  # one page in this many
 WEIGHTS = {"multilingual": 2, **dict.fromkeys(MANUALS, 0.4)}  # of a page, where WCXB's is 1
-TREES = 36
+TREES = 50
 BOOSTING = {
     "objective": "cross_entropy",
     "boost_from_average": False,
-    "learning_rate": 0.2,
-    "num_leaves": 16,
-    "max_depth": 4,
+    "learning_rate": 0.16,
+    "num_leaves": 20,
+    "max_depth": 5,
     "min_data_in_leaf": 100,
     "feature_fraction": 0.5,
     "lambda_l2": 100,

@@ -175,3 +175,23 @@ def test_a_product_gains_what_it_only_declares():
 def test_nothing_is_declared_twice_or_for_a_list_of_products():
     assert product({**CLOCK, "description": OPENING, "offers": {"price": "0"}}) == product()
     assert product(CLOCK, {**CLOCK, "name": "Bell"}) == product()
+
+
+def test_an_empty_shell_gives_the_text_that_it_declares_and_says_so():
+    story = json.dumps({"@type": "NewsArticle", "articleBody": OPENING})
+    html = f'<script type="application/ld+json">{story}</script><script></script><div id="app">'
+    reason, text = markdown(html).split("\n\n")
+    assert "needs JavaScript" in reason and text == f"Declared text: {OPENING}"
+
+
+def test_a_paragraph_stays_when_each_has_a_wrapper_and_its_own_is_unusual():
+    kinds = ["text", "text", "info-extra", "text", "text"]
+    wrapped = "".join(
+        f'<div class="{kind}"><p>{text}</p></div>' for kind, text in zip(kinds, PROSE, strict=True)
+    )
+    assert "\n\n".join(PROSE) in markdown(site(f"<img src=a.png><h1>Tides</h1>{wrapped}"))
+
+
+def test_a_section_may_be_called_comments():
+    section = '<h2 id="comments">Comments</h2><p>They start with <code>#</code>.</p>'
+    assert written(section) == "## Comments\n\nThey start with `#`."

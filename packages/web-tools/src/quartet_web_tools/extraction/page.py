@@ -13,9 +13,9 @@ from quartet_web_tools.extraction.callouts import find_callouts
 from quartet_web_tools.extraction.choose.model import trained_model
 from quartet_web_tools.extraction.choose.pruning import prune
 from quartet_web_tools.extraction.choose.selection import choose
+from quartet_web_tools.extraction.declared import declared_text, product_facts
 from quartet_web_tools.extraction.errors import UnreadablePage
 from quartet_web_tools.extraction.nesting import check_nesting
-from quartet_web_tools.extraction.products import declared_facts
 from quartet_web_tools.extraction.rendering import render
 from quartet_web_tools.extraction.shells import why_a_stand_in
 from quartet_web_tools.extraction.write.markdown import write_markdown
@@ -55,11 +55,14 @@ def extract(
     try:
         body = _Body(page, title, addresses, whole)
         content = body.read(addresses if links else None, fragment)
-    except UnreadablePage:
+        paragraphs = [content.markdown, *product_facts(things, content.markdown)]
+    except UnreadablePage as reason:
         if refresh:
             return Extracted(title, "", refresh.target)
-        raise
-    markdown = "\n\n".join([content.markdown, *declared_facts(things, content.markdown)])
+        if not (declared := declared_text(things)):
+            raise
+        content, paragraphs = Extracted(title, ""), [str(reason), *declared]
+    markdown = "\n\n".join(paragraphs)
     return replace(
         content, markdown=markdown, author=author, published=published, next_page=next_page
     )

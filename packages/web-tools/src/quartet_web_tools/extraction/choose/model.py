@@ -1,6 +1,6 @@
 """The learned scorer: how likely each passage is to be main content.
 
-`model.json` holds the hints' weights and a few dozen small decision trees over the rows of
+`model.json` holds the hints' weights and fifty small decision trees over the rows of
 `features`. bench/extraction_train.py writes it.
 """
 

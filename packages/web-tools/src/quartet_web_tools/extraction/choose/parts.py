@@ -23,6 +23,7 @@ _FURNITURE_STEMS = (
 )
 _FURNITURE_WORDS = {"ad", "ads", "btn", "cta", "date", "menu", "meta", "more", "tag", "tags"}
 _ESSENTIAL_NAME = re.compile(r"footnote|endnote|doc-biblio|articlebody|acceptedanswer")
+_NAMED_BY_ID = frozenset({"aside", "div", "form", "ul"})
 _LONGEST_LABEL = 80  # bytes
 _SHORTEST_SENTENCE = 60  # bytes
 _SHORTEST_PARAGRAPH = 120  # bytes; this much plain text is a paragraph in any tag
@@ -42,8 +43,9 @@ class Setting(NamedTuple):
         """It is named as such, or it is a form to fill in, or a link with a picture: a teaser."""
         if self.part is None:
             return False
-        is_teaser = self.part.pictures > 0 and self.part.link_size > 0
-        return self.named_as_furniture or self.part.fields > 0 or is_teaser
+        is_teaser = self.part.pictures > 0 and self.part.link_size > self.part.size / 6
+        is_form = self.part.fields > 0 and not self.part.has_code
+        return self.named_as_furniture or is_form or is_teaser
 
     @property
     def has_code(self) -> bool:
@@ -66,8 +68,8 @@ class Parts:
 
     def _setting_of(self, box: Box) -> Setting:
         outer = self.settings[box.parent]
-        # Beside a class, an id is mostly an anchor, made from the words of a title.
-        names = f"{box.classes or (box.id if box.tag != 'section' else '')} {box.role}"
+        # Any other id is an anchor, made from the words of a title.
+        names = f"{box.classes or (box.id if box.tag in _NAMED_BY_ID else '')} {box.role}"
         is_named = outer.named_as_furniture or _names_furniture(names)
         is_margin = (LANDMARKS.get(box.role) or LANDMARKS.get(box.tag)) == "margin"
         is_structured = box.is_whole or box.tag == "dl" or box.number in self._callouts

@@ -1,6 +1,6 @@
 """Decide which blocks to keep. A stray line costs a reader little, and a lost one a wrong answer.
 
-1. The model scores each passage. The best are the core of the content, and always stay.
+1. The model scores each passage. The best are the core of the content.
 2. The region is the smallest box around the core and its headline. What is outside it goes.
 3. The rest of the region is judged by rules, which can only add to the core:
    - Running text has no holes. A paragraph between two others stays, and so do code,
@@ -8,7 +8,8 @@
    - A document, such as a manual, keeps everything but what is recognizably furniture.
    - Other pages, such as news, crowd the region with rails and trailing sections. There, a
      part must stand inside the running text, and be more than links or a label.
-4. Kept text keeps its heading, term or question, and a product its price.
+4. Kept text keeps its heading, term or question, and a product its price. A heading whose
+   text has all gone goes too.
 """
 
 import re
@@ -85,19 +86,20 @@ def _belongs_to_text(parts: Parts, place: int, block: Block, setting: Setting) -
     region, host = parts.region, setting.host
     is_between = region.is_between_core(place, host)
     in_running_text = region.has_running_text(host)
-    if setting.essential:
-        is_mostly_core = region.core_sizes[host.number] > _MOSTLY * host.size
-        if (in_running_text or is_mostly_core) and (is_between or host.tag != "body"):
-            return True
-    if not in_running_text:
+    is_mostly_core = region.core_sizes[host.number] > _MOSTLY * host.size
+    if not in_running_text and not is_mostly_core:
         return False
+    if setting.essential and (is_between or host.tag != "body"):
+        return True
     if setting.named_as_furniture:
         return is_between and setting.has_code  # an example in a box called "sidebar"
     if not is_between:
-        return is_paragraph(block, setting) and is_plain_sentence(block)
-    if is_paragraph(block, setting):
+        return in_running_text and is_paragraph(block, setting) and is_plain_sentence(block)
+    if in_running_text and is_paragraph(block, setting):
         return True
-    return not (setting.is_furniture or is_links(block, setting) or is_label(block))
+    if setting.is_furniture or parts.is_aside(setting) or is_links(block, setting):
+        return False
+    return not is_label(block) if in_running_text else is_plain_sentence(block)
 
 
 def _keep_price(blocks: list[Block], headline: int, keep: list[bool]) -> None:

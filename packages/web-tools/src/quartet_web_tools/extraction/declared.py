@@ -1,29 +1,36 @@
-"""Add what a product's page declares in JSON-LD, and shows only when its scripts have run."""
+"""Give the text that a page declares in JSON-LD, and shows only when its scripts have run."""
 
 import re
 
 from quartet_web_tools.extraction.json_ld import Thing, objects, of_type, text_of
 
 _PRODUCT = re.compile(r"^Product(?:Group)?$")
+_WRITING = re.compile(r"Article$|Posting$")
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _COMPARED = 40  # letters and digits
 _MOST_OFFERS = 5
 
 
-def declared_facts(things: list[Thing], markdown: str) -> list[str]:
-    """Paragraphs for the price, and for the description if the text lacks it."""
+def product_facts(things: list[Thing], markdown: str) -> list[str]:
+    """Paragraphs for a product's price, and for its description if `markdown` lacks that."""
     products = of_type(things, _PRODUCT)
     if len({text_of(product) for product in products}) != 1:
         return []  # a list of products has no price of its own
-    product = products[0]
     facts = []
-    offers = dict.fromkeys(filter(None, map(_offer, objects(product.get("offers")))))
+    offers = dict.fromkeys(filter(None, map(_offer, objects(products[0].get("offers")))))
     if 0 < len(offers) <= _MOST_OFFERS:
         facts.append(f"Declared price: {'; '.join(offers)}")
-    description = text_of(product.get("description"))
+    description = text_of(products[0].get("description"))
     if _letters(description)[:_COMPARED] not in _letters(markdown):
         facts.append(f"Declared description: {description}")
     return facts
+
+
+def declared_text(things: list[Thing]) -> list[str]:
+    """Paragraphs of all that is declared, for a page that shows nothing."""
+    bodies = (text_of(writing.get("articleBody")) for writing in of_type(things, _WRITING))
+    texts = [f"Declared text: {body}" for body in bodies if body]
+    return texts + product_facts(things, "")
 
 
 def _offer(offer: Thing) -> str:
