@@ -57,6 +57,7 @@ INLINE = [
 ]
 
 CODE = [
+    ("<p><code>\n    a<br>\n    &nbsp;b</code></p>", "", "a\n b"),
     ('<div style="white-space: pre">a\n  b</div>', "", "a\n  b"),
     ('<div><code class="language-py">a\n  b</code></div>', "py", "a\n  b"),
     (

@@ -195,3 +195,9 @@ def test_a_paragraph_stays_when_each_has_a_wrapper_and_its_own_is_unusual():
 def test_a_section_may_be_called_comments():
     section = '<h2 id="comments">Comments</h2><p>They start with <code>#</code>.</p>'
     assert written(section) == "## Comments\n\nThey start with `#`."
+
+
+def test_a_closing_heading_goes_with_its_teasers():
+    rail = teasers("").replace("<h2></h2>", "")
+    text = f"<h1>How tides work</h1><h2>Ebb</h2>{paragraphs(PROSE)}<h2>Mehr zum Thema</h2>{rail}"
+    assert markdown(site(f"<article>{text}</article>")).endswith(CLOSING)

@@ -8,8 +8,7 @@
    - A document, such as a manual, keeps everything but what is recognizably furniture.
    - Other pages, such as news, crowd the region with rails and trailing sections. There, a
      part must stand inside the running text, and be more than links or a label.
-4. Kept text keeps its heading, term or question, and a product its price. A heading whose
-   text has all gone goes too.
+4. Kept text keeps its heading, term or question, and a product its price.
 """
 
 import re
@@ -26,10 +25,8 @@ from quartet_web_tools.extraction.choose.parts import (
 )
 from quartet_web_tools.extraction.choose.passages import layout_of
 from quartet_web_tools.extraction.choose.region import Region
-from quartet_web_tools.extraction.tags import HEADING_LEVELS
 
 _MOSTLY = 0.6
-_TEXT_LEVEL = 7  # below that of every heading
 _SHORT_PAGE = 600  # bytes of text; there is too little to judge, and little to save
 _NEAR = 10  # blocks
 _LONGEST_PRICE = 60  # bytes
@@ -60,7 +57,7 @@ def choose(outline: Outline, title: str, model: Model, callouts: dict[int, str])
             keep[place] = keep[place] or not (in_margin or block.is_links)
     _keep_price(blocks, layout.headline, keep)
     _keep_titles(parts, keep)
-    _drop_titles_of_nothing(blocks, layout.headline, keep)
+    _drop_last_title(blocks, keep)
     return keep
 
 
@@ -130,18 +127,12 @@ def _introduces_text(block: Block, setting: Setting | None) -> bool:
     return is_title and not is_teaser and not (setting and setting.named_as_furniture)
 
 
-def _drop_titles_of_nothing(blocks: list[Block], headline: int, keep: list[bool]) -> None:
-    """A heading such as "Related stories" goes when all of the text under it has gone."""
-    level_below = 0  # of the next kept block
-    first = max(headline, keep.index(True))
-    for place in reversed(range(first + 1, len(blocks))):
-        if keep[place]:
-            level = HEADING_LEVELS.get(blocks[place].box.tag, _TEXT_LEVEL)
-            lost_its_text = place + 1 < len(blocks) and not keep[place + 1]
-            if lost_its_text and level_below <= level < _TEXT_LEVEL:
-                keep[place] = False
-            else:
-                level_below = level
+def _drop_last_title(blocks: list[Block], keep: list[bool]) -> None:
+    """A closing heading such as "Related stories" goes when the text under it has gone."""
+    last = len(keep) - 1 - keep[::-1].index(True)
+    is_bare_title = blocks[last].is_heading and not blocks[last].is_links and last < len(keep) - 1
+    if is_bare_title and any(keep[:last]):
+        keep[last] = False
 
 
 def _opens_a_panel(block: Block) -> bool:

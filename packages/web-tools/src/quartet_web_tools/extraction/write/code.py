@@ -11,6 +11,7 @@ _LANGUAGE = re.compile(
 _NO_LANGUAGE = {"default", "none", "text", "plain", "plaintext", "undefined", "auto", "nohighlight"}
 _NOT_CODE = re.compile(r"(?<!\S)(?:\S*-)?(?:line-?nos?|line-?number|lnt?|gutter)(?!\S)")
 _LINE = re.compile(r"(?<!\S)(?:\S*-)?line(?!\S)")
+_SOURCE_BREAK = re.compile(r"\A\n[ \t\n]*")
 _BACKTICKS = re.compile("`+")
 
 
@@ -48,11 +49,12 @@ def _lines(pre: LexborNode) -> str:
     parts: list[str] = []
     pending: list[LexborNode | None] = [pre]  # None marks the end of a line's element
     line_ended = False
+    keeps_spaces = pre.tag == "pre" or pre.css_first("br") is None
     while pending:
         node = pending.pop()
         if node is None:
             line_ended = True
-        elif text := "\n" if node.tag == "br" else node.text_content:
+        elif text := _text_of(node, keeps_spaces):
             if line_ended and parts and not parts[-1].endswith("\n") and text[0] != "\n":
                 parts.append("\n")
             parts.append(text)
@@ -64,6 +66,14 @@ def _lines(pre: LexborNode) -> str:
                 pending.append(None)
             pending += reversed(list(node.iter(include_text=True)))
     return "".join(parts)
+
+
+def _text_of(node: LexborNode, keeps_spaces: bool) -> str | None:
+    """Outside a <pre>, code that ends its lines with <br> has line breaks that do not show."""
+    if node.tag == "br":
+        return "\n"
+    text = node.text_content
+    return _SOURCE_BREAK.sub("", text) if text and not keeps_spaces else text
 
 
 def _role(node: LexborNode) -> str:
