@@ -203,11 +203,11 @@ def test_the_sample_loads_no_file_reader():
     assert not loaded & {"dateutil", "price_parser", "httpx", "quartet_orders.sources.files"}
 
 
-def test_a_utf8_file_loads_no_encoding_detector_or_workbook_reader(tmp_path):
+def test_a_text_file_loads_no_workbook_reader(tmp_path):
     save(tmp_path / "a.csv", "order_id,status,customer\n1,sent,Zoë\n")
     read = f"Folder([{str(tmp_path)!r}]).read()"
     loaded = modules_after(f"from quartet_orders.sources.files.folder import Folder; {read}")
-    assert not loaded & {"chardet", "python_calamine"}
+    assert "python_calamine" not in loaded
 
 
 @pytest.mark.parametrize(

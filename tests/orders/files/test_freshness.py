@@ -75,13 +75,20 @@ def test_an_empty_folder_is_an_error(desk, tmp_path):
         desk.serve(tmp_path).order("1")
 
 
-@pytest.mark.parametrize("written", ["", "order_id,sta", HEADER, HEADER + "1,shipped,ad"])
+@pytest.mark.parametrize(
+    "written", ["", "order_id,sta", HEADER, HEADER + "1,shipped,ad", HEADER + row("shipped")[:-2]]
+)
 def test_a_half_written_file_keeps_its_last_good_contents(desk, written):
     desk.drop(HEADER + row("packed") + row("packed", 2)).order("1")
     assert desk.drop(written).numbers() == ["1", "2"]
     assert (desk.order("1").status, "earlier contents" in desk.notes("1")) == ("packed", True)
     desk.drop(HEADER + row("shipped"))
     assert (desk.numbers(), desk.order("1").status, desk.notes("1")) == (["1"], "shipped", "")
+
+
+def test_a_row_typed_at_the_end_needs_no_line_break(desk):
+    desk.drop(HEADER + row("packed")).order("1")
+    assert desk.drop(HEADER + row("packed") + row("packed", 2).strip()).numbers() == ["1", "2"]
 
 
 def test_a_new_file_that_was_cut_does_not_hide_a_whole_order(desk):

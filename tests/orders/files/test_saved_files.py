@@ -55,7 +55,8 @@ def test_a_long_file_keeps_each_rows_cells_together(desk):
     ("name", "encoding"),
     [
         *(("Иван Петров", "cp1251"), ("見本 太郎 青いマグ", "cp932"), ("Łukasz Wójcik", "cp1250")),
-        *(("François", "cp1252"), ("Γιώργος Παπάς", "cp1253")),
+        *(("François", "cp1252"), ("Niccolò", "cp1252"), ("Inês", "cp1252")),
+        *(("Søren Dæhlie", "cp1252"), ("Γιώργος Παπάς", "cp1253")),
     ],
 )
 def test_a_guessed_encoding_is_named(desk, name, encoding):

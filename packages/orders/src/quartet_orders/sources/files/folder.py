@@ -1,7 +1,10 @@
 """The files behind `--source`: finding them, and reading again only those that have changed.
 
 A file that is empty, unreadable or stops inside a row is probably being written. Its last good
-contents go on answering, with a note. Everything here blocks, and runs on one thread at a time.
+contents go on answering, with a note. A file that stops inside a row's last cell looks whole, but
+it has lost both rows and its last line break.
+
+Everything here blocks, and runs on one thread at a time.
 """
 
 import logging
@@ -28,6 +31,10 @@ MAX_ENTRIES = 10_000  # files and folders under one source
 QUIET_SECONDS = 0.3  # a file written more recently than this may still be growing
 # Archives and Numbers documents cannot be read, but whoever drops one in should be told.
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".zip", ".numbers")
+_STOPS_EARLY = (
+    "it has fewer rows than before and may stop in the middle of its last one. "
+    "If it is complete, add a line break at its end."
+)
 
 
 class Stamp(NamedTuple):
@@ -52,8 +59,11 @@ class _File:
     problem: Problem | None = None
 
     def accept(self, new: Contents, name: str) -> None:
-        if self.contents and self.contents.is_whole and not new.is_whole:
+        old = self.contents
+        if old and old.is_whole and not new.is_whole:
             self.fail(new.cut or Problem(name, "it has no orders."))
+        elif old and old.ends_cleanly and not new.ends_cleanly and new.rows < old.rows:
+            self.fail(Problem(name, _STOPS_EARLY))
         else:
             self.contents, self.problem = new, new.cut
 

@@ -12,7 +12,6 @@ from quartet_orders.parsing.records import Export, Origin, Problem
 from quartet_orders.sources.files.headers import UnknownLayout
 from quartet_orders.sources.files.sheets import Sheet, check_size
 from quartet_orders.sources.files.tables import FoundTable, tables
-from quartet_orders.sources.files.text import text_sheets
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -23,6 +22,12 @@ class Contents(NamedTuple):
     """Set if the file stops in the middle of a row."""
     unread_sheets: Sequence[Problem] = ()
     """Sheets with order numbers that fit no layout. A list of returns could change any answer."""
+    ends_cleanly: bool = True
+    """False for a text file with no line break at its end."""
+
+    @property
+    def rows(self) -> int:
+        return sum(export.rows for export in self.exports)
 
     @property
     def is_whole(self) -> bool:
@@ -42,7 +47,7 @@ def read_file(path: Path, name: str, saved: float, layouts: Sequence[Layout]) ->
             continue
         exports += (_export(each, sheet, str(path.parent), saved) for each in found)
         if sheet.name is None:  # this separator was the right one
-            return Contents(exports, found[-1].cut)
+            return Contents(exports, found[-1].cut, ends_cleanly=sheet.ends_cleanly)
     if not exports:
         raise _closest(*refusals.values()) if refusals else OrderError("it is empty.")
     unread_sheets: list[Problem] = []
@@ -64,9 +69,12 @@ def _sheets(path: Path) -> Iterator[Sheet]:
     with path.open("rb") as file:
         signature = file.read(4)
     # Shops also save text under the name .xls, so the name decides nothing.
+    # Each reader is slow to import, so it waits for a file that needs it.
     if signature not in (_ZIP, _OLD_EXCEL):
+        from quartet_orders.sources.files.text import text_sheets
+
         return text_sheets(path)
-    from quartet_orders.sources.files.workbooks import workbook_sheets  # slow to import
+    from quartet_orders.sources.files.workbooks import workbook_sheets
 
     return workbook_sheets(path)
 
