@@ -43,6 +43,20 @@ def test_a_name_is_shown_up_to_a_number_and_searched_whole(desk, cell, shown):
     assert "Testville" not in str(desk.find(customer="Testvile").notes)
 
 
+@pytest.mark.parametrize(
+    ("cell", "shown"),
+    [
+        ("Shipped 12/20", "Shipped 12/20"),
+        ("Sent on 3 Dec", "Sent on 3 Dec"),
+        ("Left at 3 Mayfield Road", "Left at…"),
+        ("Left at Beispielweg 5", "Left at Beispielweg…"),
+    ],
+)
+def test_a_status_keeps_its_date_but_not_an_address(desk, cell, shown):
+    assert desk.drop(f"order_id,status\n1,{cell}\n").order("1").shop_status == shown
+    assert f'"{shown}"' in desk.notes("1")
+
+
 def test_a_file_without_a_header_is_refused_without_quoting_it(desk):
     with pytest.raises(OrderError, match="no header") as caught:
         desk.drop("A7,Ada,Beispielweg 5,sent\n").order("1")

@@ -131,7 +131,7 @@ def test_amazon_unshipped_report(desk):
 
 def test_rows_that_disagree_claim_no_more_than_both(desk):
     rows = "1,shipped,5,Mug\n1,packed,7,Tea\n1,shipped,7,Pot\n"
-    order = desk.drop("Order #,STATUS,Total,Item\n" + rows).order("1")
+    order = desk.drop("Order #,STATUS,Order Total,Item\n" + rows).order("1")
     assert (order.status, order.total) == ("partially_shipped", None)
     assert len(order.notes) == 2
 

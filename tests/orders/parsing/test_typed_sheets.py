@@ -119,3 +119,34 @@ def test_numbers_with_the_same_digits_are_offered_but_never_answered(desk):
     desk.drop("order_id,status\nSH-1042,packed\n001042,packed\n10420,packed\n")
     with pytest.raises(OrderNotFound, match=r"same digits: SH-1042, 001042\. Ask"):
         desk.order("1042")
+
+
+ITEMS = "Order,Customer,Status,Item,Amount\n1,Ada,packed,Mug,10\n"
+
+
+@pytest.mark.parametrize("row", ["1,Ada,packed,Tea,5", "1,,,Tea,5", ",,,Tea,5"])
+def test_amounts_that_differ_from_item_to_item_are_added_up(desk, row):
+    order = desk.drop(f"{ITEMS}{row}\n").order("1")
+    assert (order.total, [item.name for item in order.items]) == ("15.00", ["Mug", "Tea"])
+    assert order.notes == ["Each item has an amount of its own, so the total is their sum."]
+    assert desk.find().totals[0].total == "15.00"
+
+
+def test_two_amounts_for_one_item_give_no_total(desk):
+    assert desk.drop(f"{ITEMS}1,Ada,packed,Mug,12\n").order("1").total is None
+
+
+@pytest.mark.parametrize("row", [",,shipped,Tea,5", ",,,December total,99"])
+def test_an_order_names_the_skipped_row_under_it(desk, row):
+    assert desk.drop(f"{ITEMS}{row}\n").order("1").total == "10.00"
+    assert "line 3: row skipped" in desk.notes("1")
+
+
+def test_a_no_under_delivered_is_shown(desk):
+    order = desk.drop("Order,Date,Delivered\n1,2026-09-01,No\n").order("1")
+    assert (order.status, order.shop_status) == ("unknown", "not delivered")
+
+
+@pytest.mark.parametrize("cell", ["RM AB123456785GB", "AB 1234 5678 5GB", "AB 123456785GB"])
+def test_a_carriers_initials_are_no_part_of_the_number(desk, cell):
+    assert desk.column("tracking", cell)[0].tracking_number == "AB123456785GB"

@@ -9,11 +9,16 @@ from quartet_mcp.kit.text import fold
 from quartet_orders.model.carriers import carrier_in, carrier_of_number, tracking_link
 from quartet_orders.model.listed import counted
 from quartet_orders.model.order import NO_LINK, UNSHIPPED, Item, Order, Parcel, due_day_of
-from quartet_orders.model.privacy import before_a_number, before_a_phone_number, email_alone
+from quartet_orders.model.privacy import (
+    before_a_number,
+    before_a_phone_number,
+    email_alone,
+    status_word,
+)
 from quartet_orders.model.query import item_matches, item_words
 from quartet_orders.results import OrderLine
 
-_WORDS = ("customer", "shop_status", "payment", "fulfilment")
+_WORDS = ("shop_status", "payment", "fulfilment")
 # A date that could not be read is the shop's own text, so it is a remark like the others.
 _PARCEL_DATES = ("shipped_on", "expected_delivery", "delivered_on")
 _ORDER_REMARKS = ("carrier", "ordered_on", "ship_by", "cancelled_on", *_PARCEL_DATES)
@@ -26,12 +31,13 @@ def in_full(order: Order, today: date, most_listed: int) -> Order:
     parcels, notes = order.parcels or [], list(order.notes or ())
     shown = replace(
         order,
+        customer=order.customer and before_a_number(order.customer),
         email=order.email and email_alone(order.email),
         items=order.items[:most_listed],
         parcels=[_linked(parcel) for parcel in parcels[:most_listed]] or None,
         days_late=_days_late(order, today),
     )
-    _cut(shown, _WORDS, before_a_number)
+    _cut(shown, _WORDS, status_word)
     _cut(shown, _ORDER_REMARKS, before_a_phone_number)
     if shown.parcels:
         first = next((each for each in shown.parcels if each.tracking_number), shown.parcels[0])

@@ -14,11 +14,21 @@ _EMAIL = re.compile(r"[^\s<>(),;:\"/]{1,100}@[\w.-]+")
 _DATE = r"\d{4}-\d\d-\d\d|\d\d?[ .-]\d\d?[ .-](?:20)?\d\d(?!\d|[ .-]\d\d+(?!:))"
 _NOT_INSIDE_A_WORD_OR_DATE = r"(?<!\w)(?<!\d[/.:-])"
 _PHONE = re.compile(rf"{_NOT_INSIDE_A_WORD_OR_DATE}(?!{_DATE})[+(]*\d(?:[ ().-]{{0,2}}\d){{6,}}")
+_DAY_OF_A_YEAR = (
+    r"\d\d?[/.]\d\d?(?:[/.](?:20)?\d\d)?|\d{4}-\d\d-\d\d"
+    r"|\d\d?[ -](?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+)
+_WORDS_AND_A_DAY = re.compile(rf"\D+(?:{_DAY_OF_A_YEAR})\W*", re.I)
 
 
 def before_a_number(name: str) -> str:
     """A name up to the first number that follows a word. "3 Little Lane Bakery" stays whole."""
     return _cut_at(_NUMBER_AFTER_A_WORD, name)
+
+
+def status_word(word: str) -> str:
+    """A shop's word is cut like a name, but "Shipped 12/20" stays whole."""
+    return word if _WORDS_AND_A_DAY.fullmatch(word) else before_a_number(word)
 
 
 def before_a_phone_number(remark: str) -> str:

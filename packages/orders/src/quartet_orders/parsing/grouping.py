@@ -1,17 +1,18 @@
 """Rows into orders.
 
 Exports give an order one row or many, and repeat its total on each or not. So the first row is
-taken to speak for the whole order, and a further row only fills its gaps: nothing is added up.
-A row joins the order above it in three ways:
+taken to speak for the whole order, and a further row only fills its gaps. `order_total` settles
+rows whose amounts differ. A row joins the order above it in three ways:
 
 - It has the same number, and its customer and day do not contradict the order's.
-- It has no number, and holds only an item.
+- It has no number, and holds only an item and perhaps its amount.
 - It has the same number and an update time. `history` then finds the latest word.
 
 Where the header comes again and an order's rows start over, two exports were pasted together.
 Those are two copies of the order, and `merging` chooses between them.
 """
 
+import re
 from bisect import bisect
 from collections.abc import Sequence
 from itertools import compress
@@ -21,6 +22,7 @@ from msgspec.structs import replace
 
 from quartet_orders.parsing.history import can_be_ordered, latest_rows, same_goods
 from quartet_orders.parsing.merging import agreement, merge
+from quartet_orders.parsing.order_totals import order_total
 from quartet_orders.parsing.progress import status_of_row
 from quartet_orders.parsing.records import (
     DATE_FIELDS,
@@ -38,19 +40,17 @@ from quartet_orders.parsing.values.order_numbers import order_key
 from quartet_orders.parsing.values.statuses import combined
 from quartet_orders.parsing.values.tracking_numbers import is_damaged, tracking_numbers
 
-_WHOLE_ORDER = (
+_NEVER_OF_AN_ITEM = (
     *("other_id", "internal_id", "status", "fulfilment", "payment", "customer", "other_name"),
-    *("email", "total", "refunded", "currency", *DATE_FIELDS),
+    *("email", "refunded", *DATE_FIELDS),
 )
+_WHOLE_ORDER = (*_NEVER_OF_AN_ITEM, "currency")
 _whole_order = attrgetter(*_WHOLE_ORDER)
+_NAMES_A_SUM = re.compile(r"total|totaal|\bsum|summe|gesamt|[合小]計", re.I)
 _LONG_ORDER = 50  # rows
 _DAMAGE = "was damaged by a spreadsheet; export the file again and do not re-save it"
 _SEVERAL_STATUSES = "The rows of this order differ in status."
 _UNORDERED = "An update time is missing or unclear, so this order's latest row is not known."
-_SEVERAL_TOTALS = (
-    "The rows of this order give different totals, so none is shown. If each is the amount of "
-    "one line, name that column line_price with --layout."
-)
 
 
 def group(table: Table, origin: Origin) -> Export:
@@ -75,6 +75,8 @@ class _Grouper:
         self._lists_labels = export.origin.lists_labels
         self._dated: dict[int, Record] = {}
         """By identity, the orders whose rows may be updates. They wait until all have come."""
+        self._with_further_amount: dict[int, Record] = {}
+        """By identity, the orders in which a further row has an amount that the first has not."""
         self._copies: dict[str, list[Record]] = {}
         """Orders that a later export in the same file lists again."""
 
@@ -103,13 +105,17 @@ class _Grouper:
         if self._lists_labels and row.tracking_number:
             # A label bought by hand. No typed number keeps a space after a letter, so none hits it.
             return self.place(row, f"label {order_key(row.tracking_number)}")
-        if above and row.item_name and not any(_whole_order(row)):
+        if above and _is_further_item(row):
             return self._add(above, row)
-        return _skip(row, self._export, "it has no order number")
+        # A row that names no customer may belong to the order above, whose answer must say so.
+        key = above.key if above and not row.customer else ""
+        return _skip(row, self._export, "it has no order number", key)
 
     def finish(self) -> None:
         for record in self._dated.values():
             _apply_updates(record)
+        for record in self._with_further_amount.values():
+            _settle_total(record)
         for key, copies in self._copies.items():
             orders = self._export.records[key] = merge([*self._export.records[key], *copies])
             for order in orders:
@@ -132,6 +138,8 @@ class _Grouper:
             record.rows = [*record.rows, row]
         if self._lists_labels:  # each row is a label of its own
             return record
+        if row.total and row.total != record.rows[0].total:
+            self._with_further_amount[id(record)] = record
         if row.updated_on or record.rows[0].updated_on:
             self._dated[id(record)] = record
         else:
@@ -147,6 +155,12 @@ class _Grouper:
             (each.item, each.updated_on) == (row.item, row.updated_on) and same_goods(each, row)
             for each in record.rows
         )
+
+
+def _is_further_item(row: Row) -> bool:
+    if row.total and _NAMES_A_SUM.search(row.item):  # such as "December total"
+        return False
+    return bool(row.item_name) and not any(getattr(row, field) for field in _NEVER_OF_AN_ITEM)
 
 
 def _fault_of_number(number: str) -> str:
@@ -180,15 +194,22 @@ def _absorb(record: Record, row: Row) -> None:
         # Rows for the same goods could be a history or a slip, so neither row is believed.
         record.status = "unknown" if same_goods(head, row) else combined([record.status, status])
         _note(record, _SEVERAL_STATUSES)
-    if _differ(row.total, head.total):
-        _note(record, _SEVERAL_TOTALS)
     gaps = [each for each in compress(_WHOLE_ORDER, _whole_order(row)) if not getattr(head, each)]
     for field in gaps:
         setattr(head, field, getattr(row, field))
-    if _SEVERAL_TOTALS in record.notes:
-        head.total = ""
     if gaps and _SEVERAL_STATUSES not in record.notes:
         record.status = status_of_row(head, origin)
+
+
+def _settle_total(record: Record) -> None:
+    head = record.rows[0]
+    head.total, note = order_total(record)
+    if note:
+        _note(record, note)
+        for row in record.rows[1:]:
+            row.total = ""
+    if _SEVERAL_STATUSES not in record.notes:  # a refund may or may not be of the whole total
+        record.status = status_of_row(head, record.origin)
 
 
 def _has_own_status(row: Row, record: Record) -> bool:

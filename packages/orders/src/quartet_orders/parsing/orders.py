@@ -1,6 +1,5 @@
 """A record as an `Order`, with every doubt about it in its notes."""
 
-import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
@@ -11,6 +10,7 @@ from quartet_orders.parsing import gaps
 from quartet_orders.parsing.columns import Match
 from quartet_orders.parsing.grouping import group
 from quartet_orders.parsing.labels import same_recipient
+from quartet_orders.parsing.order_totals import has_doubtful_total, total_column
 from quartet_orders.parsing.parcels import parcels_of
 from quartet_orders.parsing.progress import has_happened
 from quartet_orders.parsing.records import DATE_FIELDS, Origin, Record, Row
@@ -21,7 +21,6 @@ from quartet_orders.parsing.values.tracking_numbers import may_be_rounded
 
 # Elsewhere a line's price may already hold the tax, and adding it would count it twice.
 _TAX_ON_TOP = ("USD", "CAD")
-_OF_THE_ORDER = re.compile("order|grand", re.I)
 _MOST_WORDS = 5
 _ROUNDED = (
     "A tracking number has only zeros after its 15th digit. A spreadsheet may have rounded it, "
@@ -113,20 +112,6 @@ def total_of(record: Record) -> str | None:
     return None if may_count_tax_twice else _sum(record, "line_total")
 
 
-def has_doubtful_total(record: Record) -> bool:
-    """A plain "Amount" that is the same on several item rows could be the amount of each."""
-    rows, origin = record.rows, record.origin
-    if len(rows) == 1 or not rows[0].total or not origin.layout.is_plain:
-        return False
-    is_repeated = sum(bool(row.total) for row in rows) > 1
-    return is_repeated and not _OF_THE_ORDER.search(_total_column(origin))
-
-
-def _total_column(origin: Origin) -> str:
-    match = origin.match
-    return match.name_at(match.positions["total"]) if "total" in match.positions else ""
-
-
 def _item(row: Row) -> Item:
     sku = row.sku if row.item else ""
     quantity = _count(row.quantity)
@@ -194,7 +179,7 @@ def _row_notes(record: Record) -> Iterator[str]:
     if not head.total and _sum(record, "line_price"):
         yield "The export has no order total; these amounts are added up from its lines."
     if has_doubtful_total(record):
-        counted_once = f'"{_total_column(origin)}" is the same on several rows and is counted once.'
+        counted_once = f'"{total_column(origin)}" is the same on several rows and is counted once.'
         yield f"{counted_once} If it is the amount of each line, the total is higher."
     has_left = has_happened(head.shipped_on, origin) or has_happened(head.delivered_on, origin)
     if has_left and record.status in UNSHIPPED and record.status != "partially_shipped":

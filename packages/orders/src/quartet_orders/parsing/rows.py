@@ -1,6 +1,7 @@
 """A table's columns as rows in our own terms. A bad cell is reported and costs only itself."""
 
 import functools
+import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import chain, repeat
@@ -28,10 +29,12 @@ from quartet_orders.parsing.values.dates import (
     read_dates,
 )
 from quartet_orders.parsing.values.order_numbers import order_key
+from quartet_orders.parsing.values.spelling import bare_word
 from quartet_orders.parsing.values.statuses import fulfilment_from_ticks, meaning, tick
 
 _MONEY = ("total", "refunded", "line_price", "charge", "discount")
 _DATES_OR_TICKS = ("shipped_on", "delivered_on", "cancelled_on")
+_POUNDS_OR_YEN = re.compile("[£¥￥円]|金額|合計")  # in these, 2,400 is over two thousand
 _LONGEST_TICK = len("false")
 
 Columns = dict[str, list[str]]
@@ -42,7 +45,7 @@ def rows_of(table: Table) -> Iterator[Row]:
     _read_ticks(columns)
     _read_dates(table)
     _read_numbers(table)
-    _join_names(columns)
+    _join_names(table)
     _read_payment_dates(columns)
     _mark(columns, "voided", "status", "voided")
     _mark(columns, "returned_on", "fulfilment", "returned")
@@ -110,9 +113,7 @@ def _read_numbers(table: Table) -> None:
     columns, money = table.columns, table.fields(*_MONEY)
     amounts = _distinct(*(columns[field] for field in money))
     plain = are_plain(amounts)
-    mark = table.match.layout.decimal_mark or ("." if plain and amounts else decimal_mark(amounts))
-    if table.has_number_cells and mark == ",":
-        mark = None
+    mark = _decimal_mark_of(table, amounts, plain)
     read_money = functools.cache(lambda cell: read_amount(cell, mark))
     priced = "total" if "total" in columns else "line_price"
     totals = columns.get(priced, [])
@@ -129,6 +130,15 @@ def _read_numbers(table: Table) -> None:
         _settle_currency(table, table.name_of(priced), beside_totals)
     if "line_price" in columns:
         _add_up_lines(table)
+
+
+def _decimal_mark_of(table: Table, amounts: set[str], plain: bool) -> str | None:
+    """What the layout says, else what the amounts show, else what their columns' names show."""
+    mark = table.match.layout.decimal_mark or ("." if plain and amounts else decimal_mark(amounts))
+    if table.has_number_cells and mark == ",":
+        return None
+    names = map(table.name_of, table.fields(*_MONEY))
+    return mark or ("." if any(map(_POUNDS_OR_YEN.search, names)) else None)
 
 
 def _settle_currency(table: Table, column_name: str, beside_totals: list[str]) -> None:
@@ -169,10 +179,18 @@ def _add_up_lines(table: Table) -> None:
     ]
 
 
-def _join_names(columns: Columns) -> None:
+def _join_names(table: Table) -> None:
+    columns = table.columns
+    has_first_name_alone = "first_name" in columns and "last_name" not in columns
+    if has_first_name_alone and "customer" in columns and _is_called_name(table, "customer"):
+        columns["last_name"] = columns.pop("customer")  # as in the German "Vorname; Name"
     names = [columns[part] for part in ("first_name", "last_name") if part in columns]
     if names and "customer" not in columns:
         columns["customer"] = [" ".join(parts).strip() for parts in zip(*names, strict=True)]
+
+
+def _is_called_name(table: Table, field: str) -> bool:
+    return bare_word(table.name_of(field)) in ("name", "naam")
 
 
 def _read_payment_dates(columns: Columns) -> None:

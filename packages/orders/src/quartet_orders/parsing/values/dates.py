@@ -29,7 +29,7 @@ Evidence = set[tuple[str, bool]]
 
 _NUMERIC = re.compile(r"(?<![\d./-])(\d\d?)[./ -] ?(\d\d?)[./ -] ?(\d{4}|\d\d)(?![\d:])")
 _CLOCK = re.compile(
-    r"(?:T|,? (?:at )?)(\d\d?)(:\d\d|(?= ?[ap]m\b))(:\d\d)?(?:\.\d+)?(?: ?([ap])\.?m\.?)?"
+    r"(?:T|,? (?:at |um |à )?)(\d\d?)([:h]\d\d|(?= ?[ap]m\b))(:\d\d)?(?:\.\d+)?(?: ?([ap])\.?m\.?)?"
     r"(?: ?(?:Z|UTC|Uhr|[A-Z]{2,3}T))?(?: ?[+-]\d\d(?::?\d\d)?)?",
     re.I | re.A,
 )
@@ -59,6 +59,13 @@ _MONTH_NAMES = {
     "nov": "novembre noviembre novembro",
     "dec": "dezember dez decembre diciembre dic dicembre dezembro",
 }
+# In English and the same six languages. "Mar" is a Tuesday only if a day and a month follow it.
+_WEEKDAY = re.compile(
+    r"^(?:mo|di|mi|do|fr|sa|so|ma|wo|vr|za|zo"
+    r"|(?:mon|tue|wed|thu|fri|sat|sun|die|mit|don|fre|sam|son|lun|mar|mer|jeu|ven|dim|mie|jue|vie"
+    r"|sab|dom|gio|seg|ter|qua|qui|sex|maa|din|woe|vri|zat|zon)[a-z]*(?:-feira)?)[., ]+"
+    r"(?=\d\d?(?:er)?[ ./-]+(?:[a-z]|\d\d?[ ./-]+\d))"
+)
 _IN_ENGLISH = {name: month for month, names in _MONTH_NAMES.items() for name in names.split()}
 
 
@@ -140,7 +147,7 @@ def _split(cell: str) -> tuple[str, str]:
     hour = int(clock[1])
     if clock[4]:
         hour = hour % 12 + (12 if clock[4] in "pP" else 0)
-    time = f" {hour:02}{clock[2] or ':00'}{clock[3] or ':00'}"
+    time = f" {hour:02}:{clock[2][1:] or '00'}{clock[3] or ':00'}"
     return cell[: clock.start()] + cell[clock.end() :], time
 
 
@@ -156,7 +163,7 @@ def _read_day(text: str, day_first: bool | None) -> str:
 
 
 def _read_numeric(text: str, numeric: re.Match[str], day_first: bool | None) -> str:
-    if not re.fullmatch(r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)?[ ,.]*", _rest(text, numeric)):
+    if _without_weekday(text).strip(" ,.") != numeric[0]:
         raise ValueError("a remark that holds a date")
     a, b, year = map(int, numeric.groups())
     if max(a, b) > 12 or a == b:
@@ -166,15 +173,16 @@ def _read_numeric(text: str, numeric: re.Match[str], day_first: bool | None) -> 
     return AsWritten(text) if day_first is None else str(found)
 
 
-def _rest(text: str, found: re.Match[str]) -> str:
-    return text.replace(found[0], "", 1).lower()
+def _without_weekday(text: str) -> str:
+    return _WEEKDAY.sub("", fold(text))
 
 
 def _read_spelt(text: str) -> date:
     """A date with its month in letters or its year first."""
     from dateutil import parser  # type: ignore[import-untyped]  # slow to import, and rarely needed
 
-    plain = _JAPANESE.sub(r"\1/\2/\3", fold(text)).replace(" de ", " ")
+    plain = _JAPANESE.sub(r"\1/\2/\3", _without_weekday(text))
+    plain = plain.replace(" de ", " ").replace("1er ", "1 ")
     english = re.sub("[a-z]+", lambda word: _IN_ENGLISH.get(word[0], word[0]), plain)
     # dateutil would make a date of a range such as "3-5 Oct", so only clear shapes reach it.
     if not _YEAR_FIRST.fullmatch(english) and not _NAMED_MONTH.fullmatch(english):

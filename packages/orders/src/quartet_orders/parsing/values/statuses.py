@@ -20,7 +20,10 @@ from quartet_orders.parsing.values.spelling import bare_word
 Meaning = Status | Literal[""]
 """What a word says; "" if it leaves the matter to the dates."""
 
-_YES = {"yes", "y", "true", "t", "1", "x", "ja", "oui", "si", "sim", "はい", "済", "済み"}
+_YES = {
+    *("yes", "y", "true", "t", "1", "x", "ja", "j", "oui", "si", "sim", "s"),
+    *("はい", "済", "済み", "〇"),
+}
 _NO = {"no", "n", "false", "f", "0", "nein", "non", "nao", "nee", "いいえ", "未"}
 _MARKS = {**dict.fromkeys("✓✔✅☑○", True), **dict.fromkeys("✗✘❌☐×", False)}
 _FAILED_PAYMENT = ("expired", "failed", "declined")
@@ -40,7 +43,9 @@ def fulfilment_from_ticks(shipped: str = "", delivered: str = "", cancelled: str
         return "cancelled"
     if tick(delivered):
         return "delivered"
-    return {True: "shipped", False: "not shipped", None: ""}[tick(shipped)]
+    if tick(shipped) is not None:
+        return "shipped" if tick(shipped) else "not shipped"
+    return "not delivered" if tick(delivered) is False and not shipped else ""
 
 
 def meaning(written: str, layout: Layout | None = None) -> Meaning:

@@ -14,6 +14,8 @@ _PHONE_REMARK = re.compile(r"\b(?:call|ring|phone|tel|mobile|text|whatsapp)\b.*"
 _WORD = re.compile(
     r"(?<![\w-])(?!JJD|JVGL|TBA)(?:[^\W\d]{3,}|on|to|by|at|no|in|is|or|of)(?![\w-])[.:# ]*", re.I
 )
+# But before a number that has letters of its own, as in RM AB123456789GB, they name the carrier.
+_INITIALS = re.compile(r"\b[A-Z]{2} (?=[A-Z]\w{9})", re.I)
 _SEPARATOR = re.compile(r"[,;|()]|(?<!\S)[/&+-](?!\S)|(?<=\w{10})/(?=\w{10})")
 
 
@@ -34,7 +36,7 @@ def tracking_numbers(cell: str) -> list[str]:
     if links := _LINK.findall(cell):  # one that shows no number is still of use whole
         linked = [(_NUMBER_IN_LINK.findall(link) or [link])[-1] for link in links]
         return list(dict.fromkeys([*tracking_numbers(_LINK.sub(",", cell)), *linked]))
-    cell, words = _WORD.subn(",", _PHONE_REMARK.sub("", cell))
+    cell, words = _WORD.subn(",", _INITIALS.sub("", _PHONE_REMARK.sub("", cell)))
     numbers: list[str] = []
     for part in _SEPARATOR.split(cell):
         groups = part.split()  # short groups, as in 9400 1000 0000, are one number

@@ -18,7 +18,8 @@ from quartet_mcp.kit.text import fold
 from quartet_orders.model.order import Status, due_day
 from quartet_orders.model.query import Customer, Fact, Query, item_matches, item_words
 from quartet_orders.model.totals import Totals
-from quartet_orders.parsing.orders import expected_delivery, has_doubtful_total, item_rows, total_of
+from quartet_orders.parsing.order_totals import has_doubtful_total
+from quartet_orders.parsing.orders import expected_delivery, item_rows, total_of
 from quartet_orders.parsing.records import Origin, Record
 from quartet_orders.parsing.values.dates import day_of
 
