@@ -3,12 +3,13 @@
 import random
 import re
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
 from quartet_web_tools.arguments import View
 from quartet_web_tools.convert.documents import Download
-from quartet_web_tools.convert.pdf import convert, reader
+from quartet_web_tools.convert.pdf import convert, pace, reader
 from stand_ins.web import page
 from stand_ins.web_documents import pdf, placed_table
 from stand_ins.web_samples import prose
@@ -153,12 +154,30 @@ def test_the_dots_of_a_table_of_contents_are_shortened():
     assert read(pdf([["Tides" + " ." * 40 + " 12"]])).text.endswith("\nTides ... 12")
 
 
-def test_the_end_of_a_huge_pdf_is_plain_text_and_a_note_says_so(monkeypatch):
-    monkeypatch.setattr(reader, "MAX_ARRANGED_CHARACTERS", 100)
-    document = read(pdf([placed_table(STATEMENT)] * 2))
-    assert table_in(document.text) == STATEMENT
-    assert document.text.endswith("2026-03-03 Glaze 12.50 987.50")
-    assert "after page 1 it is plain text" in document.notes[0]
+@pytest.mark.parametrize(
+    ("seconds_to_read_a_page", "arranged_pages"), [(0.01, 100), (0.05, 34), (0.18, 2)]
+)
+def test_a_slow_pdf_ends_in_time_as_plain_text(monkeypatch, seconds_to_read_a_page, arranged_pages):
+    clock = SimpleNamespace(now=0.0)
+
+    def taking(seconds, function):
+        def slowed(*arguments):
+            clock.now += seconds
+            return function(*arguments)
+
+        return slowed
+
+    monkeypatch.setattr(pace, "time", SimpleNamespace(time=lambda: clock.now))
+    monkeypatch.setattr(reader, "PageText", taking(seconds_to_read_a_page, reader.PageText))
+    monkeypatch.setattr(reader, "rows_of", taking(3 * seconds_to_read_a_page, reader.rows_of))
+    file = pdf([placed_table(STATEMENT)] * 100)
+    document = convert(Download("http://a.test/", "pdf", "", file, deadline=20))
+
+    assert clock.now < 20
+    assert table_in(document.text) == STATEMENT * arranged_pages
+    assert document.text.count("Glaze") == 100
+    is_cut_short = arranged_pages < 100
+    assert (f"from page {arranged_pages + 1} on" in "".join(document.notes)) == is_cut_short
 
 
 def test_fuzz_no_word_is_lost_wherever_it_stands():

@@ -1,5 +1,6 @@
 """What goes to a converter process and what comes back."""
 
+import math
 from typing import Literal
 
 import msgspec
@@ -21,6 +22,8 @@ class Download(msgspec.Struct):
     fragment: str = ""
     refresh: str = ""
     """The reply's Refresh header."""
+    deadline: float = math.inf
+    """When the fetch times out, by the wall clock, which all processes share."""
 
     @property
     def whole_may_add_text(self) -> bool:

@@ -42,7 +42,7 @@ class Fetcher:
         self._large_downloads = asyncio.Semaphore(MAX_LARGE_DOWNLOADS)
 
     async def fetch(
-        self, first_url: httpx.URL, view: View, fragment: str
+        self, first_url: httpx.URL, view: View, fragment: str, deadline: float
     ) -> tuple[Document | Media, Download | None]:
         """What the URL holds, and the download that it was converted from."""
         await self._converters.warm_up()
@@ -51,7 +51,7 @@ class Fetcher:
         for _ in range(MAX_REDIRECTS + 1):
             if self._robots:
                 await self._robots.check(url)
-            outcome, download = await self._visit(url, view, fragment, cookies)
+            outcome, download = await self._visit(url, view, fragment, deadline, cookies)
             if not isinstance(outcome, Redirect):
                 return outcome, download
             url = follow(url, outcome.location)
@@ -59,7 +59,7 @@ class Fetcher:
         raise WebError(f"{shown(first_url)} redirects more than {MAX_REDIRECTS} times.")
 
     async def _visit(
-        self, url: httpx.URL, view: View, fragment: str, cookies: httpx.Cookies
+        self, url: httpx.URL, view: View, fragment: str, deadline: float, cookies: httpx.Cookies
     ) -> tuple[Converted, Download | None]:
         async with AsyncExitStack() as until_converted:
             async with self._network.get(url, HEADERS, cookies) as response:
@@ -77,7 +77,9 @@ class Fetcher:
             if kind == "audio":
                 mime_type = kinds.audio_type(content_type, content) or ""
                 return Media(shown(url), mime_type, content), None
-            download = Download(shown(url), kind, content_type, content, view, fragment, refresh)
+            download = Download(
+                shown(url), kind, content_type, content, view, fragment, refresh, deadline
+            )
             return await self._converters.convert(download), download
 
     async def _download(

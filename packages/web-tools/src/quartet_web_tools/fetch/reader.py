@@ -7,6 +7,7 @@ double the work of every fetch, so the copy keeps its download, and it is made a
 
 import asyncio
 import sys
+import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -96,7 +97,8 @@ class Reader:
             return await self._fetch(url, key, fragment=""), True
 
     async def _fetch(self, url: httpx.URL, key: _Key, fragment: str) -> _Copy | Media:
-        page, download = await self._fetcher.fetch(url, key.view, fragment)
+        deadline = time.time() + self._timeout
+        page, download = await self._fetcher.fetch(url, key.view, fragment, deadline)
         if isinstance(page, Media):
             return page
         # What a password opened stays under the URL that holds the password.

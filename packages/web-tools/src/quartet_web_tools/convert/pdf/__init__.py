@@ -2,7 +2,7 @@
 
 `reader` takes each page through the steps: `words` reads its lines, `annotations` adds links, form
 values and comments, `rows` and `tables` line up columns, and `bookmarks` marks the headings. No
-step removes a word.
+step removes a word. `pace` leaves the middle steps out when time is short.
 """
 
 from quartet_web_tools.convert.pdf.reader import convert

@@ -9,15 +9,17 @@ import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 from quartet_web_tools.convert.documents import Document, Download, Heading
 from quartet_web_tools.convert.pdf.annotations import add_annotations
 from quartet_web_tools.convert.pdf.bookmarks import Bookmark, bookmarks_by_page, mark_headings
+from quartet_web_tools.convert.pdf.pace import Pace
 from quartet_web_tools.convert.pdf.rows import rows_of
 from quartet_web_tools.convert.pdf.tables import Column, write_page
 from quartet_web_tools.convert.pdf.words import PageText, read_string, well_formed
 from quartet_web_tools.errors import WebError
 
-# About 1,000 pages. Later ones are read as plain text, so that a huge manual ends in time.
-MAX_ARRANGED_CHARACTERS = 2_500_000
 NO_TEXT = "[No text on this page]"
-_DOTS_BEFORE_PAGE_NUMBER = re.compile(r"(?<!\.)(?<!\. )(?:\. ?){10,}(?=\|?\w+\|?$)")
+# A row of ten dots or more, matched only from its first dot.
+_DOTS_BEFORE_PAGE_NUMBER = re.compile(
+    r"\.(?<!\.\.)(?<!\. \.) ?(?:\. ?){9,}(?=\|?\w+\|?$)", re.MULTILINE
+)
 _PAGE_FRAGMENT = re.compile(r"(?:^|[&#])page=(\d{1,9})", re.IGNORECASE)
 
 
@@ -27,8 +29,8 @@ def convert(download: Download) -> Document:
             pdf.init_forms()
             title = read_string(pdfium.FPDF_GetMetaText, pdf, b"Title")
             author = read_string(pdfium.FPDF_GetMetaText, pdf, b"Author")
-            bookmarks = bookmarks_by_page(pdf)
-            pages, arranged_count = _read_pages(pdf, download.view.links)
+            pages, arranged_count = _read_pages(pdf, download)
+            bookmarks = bookmarks_by_page(pdf)  # much quicker once PDFium has seen every page
     except pypdfium2.PdfiumError as error:
         cause = "needs a password" if "password" in str(error).lower() else "is damaged"
         raise WebError(f"The PDF {cause}, so it cannot be read.") from None
@@ -43,26 +45,33 @@ def convert(download: Download) -> Document:
     return document
 
 
-def _read_pages(pdf: pypdfium2.PdfDocument, keep_links: bool) -> tuple[list[list[str]], int]:
-    """The lines of each page, and how many pages have their tables and annotations."""
+def _read_pages(pdf: pypdfium2.PdfDocument, download: Download) -> tuple[list[list[str]], int]:
+    """The lines of each page, and how many of the first pages have their tables and annotations."""
+    pace = Pace(download.deadline, len(pdf))
     columns: list[Column] = []
     pages = []
-    characters = arranged_count = 0
-    for page in pdf:
-        with closing(page):
+    arranged_count = 0
+    for index in range(len(pdf)):
+        with pace.reading_a_page():
+            page = pdf[index]
             text = PageText(page)
-            if characters < MAX_ARRANGED_CHARACTERS:
+        with closing(page):
+            if arranged_count == index and pace.has_time_to_arrange():
                 placed_lines = text.lines()
-                add_annotations(placed_lines, page, text, keep_links)
+                add_annotations(placed_lines, page, text, download.view.links)
                 lines, columns = write_page(rows_of(placed_lines), columns)
                 arranged_count += 1
             else:
                 lines = text.plain_lines()
         if text.is_empty or not lines:  # a scan can still have form values on top of it
             lines.insert(0, NO_TEXT)
-        characters += sum(map(len, lines))
-        pages.append([_DOTS_BEFORE_PAGE_NUMBER.sub("... ", well_formed(line)) for line in lines])
+        pages.append(_tidied(lines))
     return pages, arranged_count
+
+
+def _tidied(lines: list[str]) -> list[str]:
+    text = well_formed("\n".join(lines))
+    return _DOTS_BEFORE_PAGE_NUMBER.sub("... ", text).split("\n")
 
 
 def _notes(pages: list[list[str]], arranged_count: int) -> list[str]:
@@ -71,8 +80,8 @@ def _notes(pages: list[list[str]], arranged_count: int) -> list[str]:
         notes.append(f"no text on {empty} of {len(pages)} pages (scans are not read)")
     if arranged_count < len(pages):
         notes.append(
-            f"the PDF is very long, so after page {arranged_count} it is plain text, "
-            "without table columns, links and form values"
+            f"time was short, so from page {arranged_count + 1} on this is plain text, without "
+            "table columns, links and form values (the server's --timeout allows more time)"
         )
     return notes
 
