@@ -10,6 +10,8 @@ import pytest
 from quartet_web_tools.arguments import View
 from quartet_web_tools.convert.documents import Download
 from quartet_web_tools.convert.pdf import convert, pace, reader
+from quartet_web_tools.convert.pdf.rows import rows_of
+from quartet_web_tools.convert.pdf.words import Word
 from stand_ins.web import page
 from stand_ins.web_documents import pdf, placed_table
 from stand_ins.web_samples import prose
@@ -94,6 +96,29 @@ def test_a_heading_on_the_left_joins_its_figures_on_the_right():
     assert table_in(read(pdf([cells])).text) == [["Item", "Sum"], ["Clay", "40"]]
 
 
+def test_a_centred_heading_is_not_put_over_the_next_column():
+    headings = [(85, 700, "Town"), (300, 700, "Sum")]
+    row = [(50, 686, "Ely"), (200, 686, "Clay"), (300, 686, "40")]
+    assert table_in(read(pdf([headings + row])).text) == [
+        ["", "Town", "", "Sum"],
+        ["Ely", "", "Clay", "40"],
+    ]
+
+
+def test_a_footnote_mark_does_not_part_a_label_from_its_figures():
+    label = [Word("Clay", 50, 70, 700, 710), Word("9", 70, 73, 705, 711)]
+    figures = [Word("(wet)", 75, 100, 700, 710), Word("40", 200, 210, 700, 710)]
+    [row] = rows_of([label, figures])
+    assert [cell.text for cell in row.cells] == ["Clay 9 (wet)", "40"]
+
+
+def test_headings_stay_in_their_table_when_a_tall_cell_is_drawn_before_its_rows():
+    headings = [(50, 700, "Kind"), (170, 700, "Item"), (300, 700, "Sum")]
+    tall_cell = [(50, 650, "Clay")]
+    rows = [(120, 680, "Red"), (300, 680, "4"), (120, 665, "White and grey"), (300, 665, "5")]
+    assert table_in(read(pdf([headings + tall_cell + rows])).text)[0] == ["Kind", "Item", "Sum"]
+
+
 def test_lists_and_two_columns_of_prose_are_no_tables():
     steps = [["1.", "Wedge the clay"], ["2.", "Centre it"]]
     assert read(pdf([placed_table(steps)])).text.endswith("1. Wedge the clay\n2. Centre it")
@@ -152,6 +177,8 @@ def test_a_broken_title_does_not_cost_the_text():
 
 def test_the_dots_of_a_table_of_contents_are_shortened():
     assert read(pdf([["Tides" + " ." * 40 + " 12"]])).text.endswith("\nTides ... 12")
+    rows = [[name + "." * 12, "4", "5"] for name in ("A", "B")]
+    assert table_in(read(pdf([placed_table(rows)])).text)[0] == ["A... ", "4", "5"]
 
 
 @pytest.mark.parametrize(

@@ -16,10 +16,8 @@ from quartet_web_tools.convert.pdf.words import PageText, read_string, well_form
 from quartet_web_tools.errors import WebError
 
 NO_TEXT = "[No text on this page]"
-# A row of ten dots or more, matched only from its first dot.
-_DOTS_BEFORE_PAGE_NUMBER = re.compile(
-    r"\.(?<!\.\.)(?<!\. \.) ?(?:\. ?){9,}(?=\|?\w+\|?$)", re.MULTILINE
-)
+# Ten dots or more that lead the eye to a page number or to the next cell.
+_LEADER_DOTS = re.compile(r"\.(?<!\.\.)(?<!\. \.) ?(?:\. ?){9,}(?=\||\w+\|?$)", re.MULTILINE)
 _PAGE_FRAGMENT = re.compile(r"(?:^|[&#])page=(\d{1,9})", re.IGNORECASE)
 
 
@@ -71,7 +69,7 @@ def _read_pages(pdf: pypdfium2.PdfDocument, download: Download) -> tuple[list[li
 
 def _tidied(lines: list[str]) -> list[str]:
     text = well_formed("\n".join(lines))
-    return _DOTS_BEFORE_PAGE_NUMBER.sub("... ", text).split("\n")
+    return _LEADER_DOTS.sub("... ", text).split("\n")
 
 
 def _notes(pages: list[list[str]], arranged_count: int) -> list[str]:

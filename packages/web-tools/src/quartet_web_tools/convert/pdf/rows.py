@@ -13,6 +13,7 @@ import msgspec
 
 from quartet_web_tools.convert.pdf.words import WIDE_GAP, Line, Word, gap
 
+LEVEL = 0.3  # in line heights: two middles that are this near are on one line
 RECENT_ROWS = 12
 SHORTEST_OPENING_FIGURE = 5
 _FIGURE = re.compile(r"\W*\d[\d\W]*")
@@ -35,7 +36,7 @@ class Row(msgspec.Struct):
 
 
 def rows_of(lines: list[Line]) -> list[Row]:
-    pieces = [_row_of(line) for line in lines]
+    pieces = [_row_of(line) for line in _rejoined(lines)]
     for upper, lower in pairwise(pieces):
         if _FIGURE.fullmatch(upper.text) and _FIGURE.fullmatch(lower.text):
             upper.in_figure_column = lower.in_figure_column = True
@@ -54,6 +55,34 @@ def rows_of(lines: list[Line]) -> list[Row]:
     return rows
 
 
+def _rejoined(lines: list[Line]) -> list[Line]:
+    """PDFium often starts a new line after a raised or lowered letter, such as a footnote mark."""
+    joined: list[Line] = []
+    for line in lines:
+        if joined and _carries_on(line, joined[-1]):
+            joined[-1] = joined[-1] + line
+        else:
+            joined.append(line)
+    return joined
+
+
+def _carries_on(line: Line, earlier: Line) -> bool:
+    space = line[0].left - earlier[-1].right
+    if space < 0:
+        return False
+    usual, earlier_usual = _usual_word(line), _usual_word(earlier)
+    if usual.height > usual.right - usual.left:  # such as a column's heading, printed sideways
+        return False
+    height = min(usual.height, earlier_usual.height)
+    is_level = abs(usual.middle - earlier_usual.middle) <= LEVEL * height
+    return is_level and space <= WIDE_GAP * height
+
+
+def _usual_word(line: Line) -> Word:
+    """A bullet or a footnote mark has an odd size, so the longest word speaks for the line."""
+    return max(line, key=lambda word: len(word.text))
+
+
 def cells_of(words: list[Word], least_gap: float) -> list[Cell]:
     groups = [[words[0]]]
     for word in words[1:]:
@@ -70,14 +99,13 @@ def _cell(words: list[Word]) -> Cell:
 
 
 def _row_of(line: Line) -> Row:
-    # A bullet or a footnote mark has an odd size, so the longest word speaks for the line.
-    usual = max(line, key=lambda word: len(word.text))
+    usual = _usual_word(line)
     height = max(usual.height, 1.0)
     return Row(cells_of(line, WIDE_GAP * height), usual.middle, height)
 
 
 def _is_beside(piece: Row, row: Row) -> bool:
-    if abs(piece.middle - row.middle) > 0.3 * min(piece.height, row.height):
+    if abs(piece.middle - row.middle) > LEVEL * min(piece.height, row.height):
         return False
     least_gap = WIDE_GAP / 2 * max(piece.height, row.height)
     return all(gap(new, old) > least_gap for new in piece.cells for old in row.cells)

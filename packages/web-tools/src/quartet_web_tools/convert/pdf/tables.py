@@ -42,7 +42,7 @@ def write_page(rows: list[Row], earlier_columns: list[Column]) -> Page:
     last_columns: list[Column] = []
     done = 0
     for start, end in _table_spans(rows):
-        table_rows = sorted(rows[start:end], key=lambda row: -row.middle)
+        table_rows = _from_the_top(rows[start:end])
         columns = _table_columns(table_rows, [] if last_columns else earlier_columns)
         if not columns:
             continue
@@ -77,7 +77,12 @@ def _continues(stretch: list[Row], fullest: Row) -> bool:
         return True
     if len(between) > MAX_WRAPPED_ROWS or any(_crosses(row, fullest) for row in between):
         return False
-    return lines_up or all(_are_close(upper, lower) for upper, lower in pairwise(stretch))
+    return lines_up or all(_are_close(*pair) for pair in pairwise(_from_the_top(stretch)))
+
+
+def _from_the_top(rows: list[Row]) -> list[Row]:
+    """Rows at the same height, to a point, stay in reading order."""
+    return sorted(rows, key=lambda row: -round(row.middle))
 
 
 def _lines_up(row: Row, above: Row) -> bool:
@@ -115,6 +120,8 @@ def _table_columns(rows: list[Row], earlier: list[Column]) -> list[Column]:
     if all(_is_list_item(row) for row in split):
         return []
     columns = _with_headings_joined(_columns(rows), rows)
+    if len(columns) < 2:
+        return []
     continued = _continued(columns, earlier)
     if len(split) > 1:
         return continued or columns
@@ -181,6 +188,16 @@ def _with_headings_joined(columns: list[Column], rows: list[Row]) -> list[Column
     for index in reversed(range(len(columns) - 1)):
         is_heading = headings[index] and not any(map(str.isdigit, headings[index]))
         has_nothing_below = not any(texts[index] for texts in body)
-        if is_heading and has_nothing_below and not headings[index + 1]:
+        if is_heading and has_nothing_below and _belongs_to_the_right(index, columns, headings):
             joined[index].right = joined.pop(index + 1).right
     return joined
+
+
+def _belongs_to_the_right(index: int, columns: list[Column], headings: list[str]) -> bool:
+    """A centred heading may belong to the column on its left. If in doubt, it stays alone."""
+    if headings[index + 1]:
+        return False
+    if index == 0 or headings[index - 1]:
+        return True
+    left, heading, right = columns[index - 1 : index + 2]
+    return gap(heading, right) < gap(heading, left)
