@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from quartet_web_tools.arguments import View
 from quartet_web_tools.convert import worker
 from quartet_web_tools.convert.documents import Document, Download
@@ -54,6 +56,24 @@ async def test_a_long_entry_is_cut_with_a_note_and_can_still_be_found(site, serv
         assert "whole=true gives them" in reply
         assert (await tools.body(url, whole=True)).endswith("\n\nThe zeppelin.")
         assert "The zeppelin." in await tools.body(url, find="zeppelin")
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("Sun, 1 Mar 2026 23:00:00 -0800", "2026-03-02 07:00 UTC"),
+        ("1 Mar 2026 23:00 EST", "2026-03-02 04:00 UTC"),
+        ("2026-03-01T23:00:00.5Z", "2026-03-01 23:00 UTC"),
+        ("Sun, 1 Mar 2026 23:00:00 JST", None),
+        ("2026-03-01 23:00:00", None),
+        ("2026-03-01", None),
+        ("01/03/2026", None),
+    ],
+)
+def test_a_date_is_in_utc_only_if_its_time_zone_is_known(written, shown):
+    item = f"<item><title>A</title><pubDate>{written}</pubDate></item>"
+    feed = f"<rss><channel>{item}</channel></rss>"
+    assert convert(feed.encode()).text == f"## A\n{shown or written}"
 
 
 def test_a_broken_or_vast_feed_says_so():

@@ -1,8 +1,9 @@
 """An RSS or Atom feed as a dated list of its entries, each with the start of its text."""
 
 import io
-import time
 from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Any
 from urllib.parse import urljoin
 from xml.sax import SAXException
@@ -80,9 +81,17 @@ def _head(entry: Record, download: Download) -> str:
 def _date(entry: Record) -> str:
     for name, label in (("published", ""), ("updated", "updated ")):
         if name in entry:
-            moment = entry.get(f"{name}_parsed")
-            return label + (time.strftime("%Y-%m-%d %H:%M UTC", moment) if moment else entry[name])
+            return label + (_in_utc(entry[name]) or str(entry[name]))
     return ""
+
+
+def _in_utc(written: str) -> str | None:
+    """None unless the date has a known time zone. feedparser would take any other for UTC."""
+    for parse in (datetime.fromisoformat, parsedate_to_datetime):  # Atom's form, then RSS's
+        with suppress(ValueError, OverflowError):
+            if (moment := parse(written)).tzinfo:
+                return moment.astimezone(UTC).strftime("%Y-%m-%d %H:%M UTC")
+    return None
 
 
 def _addresses(record: Record, relation: str, feed_url: str) -> list[str]:
