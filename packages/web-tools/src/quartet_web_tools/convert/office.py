@@ -18,9 +18,13 @@ except ImportError:
         "It has no build for Windows on Arm; there, run this server with an x64 Python."
     ) from None
 
-_SHEET_NOTE = "any hidden cells, charts, comments, and formulas with no saved result are left out"
-_TEXT_NOTE = "any pictures, comments, and page headers and footers are left out"
-_SLIDE_NOTE = "any pictures and comments are left out, and speaker notes are shown as quotes"
+_SHEET_NOTE = (
+    "any hidden cells, charts, comments, link addresses, and formulas with no saved result are "
+    "left out; numbers are as displayed, so they may be rounded, or lack a minus shown by colour"
+)
+_RAISED_NOTE = "raised text is not marked, so 10³ may read 103"
+_TEXT_NOTE = f"any pictures, comments, and page headers and footers are left out; {_RAISED_NOTE}"
+_SLIDE_NOTE = f"any pictures and comments are left out; speaker notes are quotes; {_RAISED_NOTE}"
 _NOTES = {
     **dict.fromkeys(["xlsx", "ods"], _SHEET_NOTE),
     **dict.fromkeys(["doc", "docx", "odt", "rtf"], _TEXT_NOTE),
@@ -36,7 +40,10 @@ _CODE_ANCHOR_OR_LINK = re.compile(rf"{_CODE}|{_ANCHOR}|(?<!\\){_LINK}", re.DOTAL
 def convert(download: Download) -> Document:
     file_format = anydoc.format_from_bytes(download.body)
     if file_format is None or file_format not in _NOTES:
-        raise WebError("The file is damaged, needs a password, or is not an Office file or EPUB.")
+        raise WebError(
+            "The file is damaged, needs a password, or is not a text document, spreadsheet, "
+            "presentation or EPUB."
+        )
     try:
         markdown = anydoc.to_markdown_bytes(download.body, file_format, ocr="reject")
     except anydoc.EncryptedError:
