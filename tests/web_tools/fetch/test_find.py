@@ -47,6 +47,42 @@ def test_which_sections_match(words, headings):
     assert headings_found(words) == headings
 
 
+@pytest.mark.parametrize(
+    ("text", "words", "is_found"),
+    [
+        ("It is un**believ**able.", "unbelievable", True),
+        ("PRAGMA *schema.***page-size**", "schema.page-size", True),
+        ("Call `kiln`.[fire](https://example.com/)()", "kiln.fire", True),
+        ("Pass **kwargs or a[0]", "**kwargs a[0]", True),
+        ("The *spring*\ntide, at noon", '"Spring tide, at" noon', True),
+        ("The spring tide", "“spring tide”", True),
+        ("The tide in spring", '"spring tide"', False),
+        ("The tide in spring", 'spring "tide', True),
+    ],
+)
+def test_words_and_phrases_are_found_as_a_reader_sees_them(text, words, is_found):
+    summary, _ = find_sections(Document("", text), words, 0, 5000)
+    assert summary.endswith("with every word") == is_found
+
+
+def test_a_short_reply_starts_where_the_word_is():
+    document = Document("", f"{prose(200)}\n\nThe zeppelin landed.\n\n{prose(200)}")
+    text = find_sections(document, "zeppelin", 0, 300)[1]
+    assert text.startswith(f"[start_index={document.text.index('The zeppelin')}]\nThe zeppelin")
+
+
+@pytest.mark.parametrize(
+    "head", ["| Plot | Rent |\n| --- | --- |", "|  |  |\n| --- | --- |\n| Plot | Rent |"]
+)
+@pytest.mark.parametrize("before", ["", "| Other |\n| --- |\n\n## Rents\n\n"])
+def test_rows_from_the_middle_of_a_table_come_with_the_names_of_its_columns(before, head):
+    rows = "".join(f"\n| plot{number}x | 40 |" for number in range(1000))
+    sheet = outlined("", before + head + rows)
+    late = find_sections(sheet, "plot900x", 0, 50_000)[1]
+    assert late.split("\n")[1] == "[In a table that begins] | Plot | Rent |"
+    assert "In a table" not in find_sections(sheet, "plot1x", 0, 50_000)[1]
+
+
 def test_the_best_partial_match_is_given_and_named_as_such():
     summary, text = find_sections(GUIDE, "setup windows zeppelin", 0, 5000)
     assert summary == "1 of 5 sections, with 2 of the 3 words"

@@ -12,14 +12,12 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from quartet_mcp.kit.text import fold
 from quartet_web_tools.convert.documents import Document, Heading
-from quartet_web_tools.errors import WebError
 from quartet_web_tools.fetch.parts import contents, fitting_length, part_end
+from quartet_web_tools.fetch.terms import score, terms_of
 
 MAX_SECTION_LENGTH = 4000
-_TARGET_OR_ESCAPE = re.compile(r"\]\([^()\s]*\)|\\")
-_PUNCTUATION = "\"'.,;:!?()"
+MAX_TABLE_HEAD_LENGTH = 4000
 
 
 class Section(NamedTuple):
@@ -42,28 +40,26 @@ def find_sections(
     page: Document, find: str, start: int, max_length: int, whole: Document | None = None
 ) -> tuple[str, str]:
     """A line that sums up the search, and the matching sections from offset `start` on."""
-    words = {word.strip(_PUNCTUATION) for word in _fold(find).replace(",", " ").split()} - {""}
-    if not words:
-        raise WebError("find has no words to look for.")
+    terms = terms_of(find)
     sections = list(_sections(page))
-    scores = [_score(words, *each.trail, page.text[each.start : each.end]) for each in sections]
+    scores = [score(terms, *each.trail, page.text[each.start : each.end]) for each in sections]
     best = max(scores, default=0)
     scored = zip(sections, scores, strict=True)
-    matches = [Match(page, section) for section, score in scored if best and score == best]
+    matches = [Match(page, section) for section, held in scored if best and held == best]
     summaries = (
-        [f"{len(matches)} of {len(sections)} sections, {_held(best, words)}"] if best else []
+        [f"{len(matches)} of {len(sections)} sections, {_held(best, terms)}"] if best else []
     )
 
-    others, other_best = _left_out_matches(page, whole, words, best) if whole else ([], 0)
+    others, other_best = _left_out_matches(page, whole, terms, best) if whole else ([], 0)
     if others:
-        summaries.append(f"{len(others)} outside the main content, {_held(other_best, words)}")
+        summaries.append(f"{len(others)} outside the main content, {_held(other_best, terms)}")
     if not summaries:
         return "no sections", _nothing_found(page)
-    return "; ".join(summaries), _excerpts(matches + others, start, max_length)
+    return "; ".join(summaries), _excerpts(matches + others, terms, start, max_length)
 
 
 def _left_out_matches(
-    page: Document, whole: Document, words: set[str], main_best: int
+    page: Document, whole: Document, terms: set[str], main_best: int
 ) -> tuple[list[Match], int]:
     """The best sections of the text that only the whole page has, and their score."""
     main_lines = {line.strip() for line in page.text.split("\n")}
@@ -72,17 +68,17 @@ def _left_out_matches(
         return line.strip() not in main_lines
 
     def is_left_out_match(line: str) -> bool:
-        return is_left_out(line) and _score(words, line) > 0
+        return is_left_out(line) and score(terms, line) > 0
 
     scores = {}
     for section in _sections(whole):
         text = _only_lines(whole.text[section.start : section.end], is_left_out)
-        if _score(words, text):  # a matching heading above it is not enough
-            scores[section] = _score(words, *section.trail, text)
+        if score(terms, text):  # a matching heading above it is not enough
+            scores[section] = score(terms, *section.trail, text)
     best = max([*scores.values(), main_best])
     # If the main content has the answer, the rest is most likely a menu, so show little of it.
     shows_line = is_left_out if best > main_best else is_left_out_match
-    sections = [section for section, score in scores.items() if score == best]
+    sections = [section for section, held in scores.items() if held == best]
     return [Match(whole, section, len(page.text), shows_line) for section in sections], best
 
 
@@ -90,8 +86,8 @@ def _only_lines(text: str, is_wanted: Callable[[str], bool]) -> str:
     return "\n".join(line for line in text.split("\n") if line and is_wanted(line))
 
 
-def _held(score: int, words: set[str]) -> str:
-    return "with every word" if score == len(words) else f"with {score} of the {len(words)} words"
+def _held(count: int, terms: set[str]) -> str:
+    return "with every word" if count == len(terms) else f"with {count} of the {len(terms)} words"
 
 
 def _nothing_found(page: Document) -> str:
@@ -120,25 +116,7 @@ def _sections(document: Document) -> Iterator[Section]:
             above = [*(each for each in above if each.level < heading.level), heading]
 
 
-def _score(words: set[str], *texts: str) -> int:
-    text = _fold("\n".join(texts))
-    # Print splits words at the ends of lines: "tempera-ture".
-    unhyphenated = text.replace("-\n", "").replace("-", "")
-    return sum(_holds(text, unhyphenated, word) for word in words)
-
-
-def _holds(text: str, unhyphenated: str, word: str) -> bool:
-    """Part of a word counts, as in connectTimeout, unless so short that "cat" finds "location"."""
-    if len(word) > 3 or not (word.isascii() and word.isalnum()):
-        return word in text or word in unhyphenated
-    return word in text and re.search(f"(?<![a-z0-9]){word}", text) is not None
-
-
-def _fold(text: str) -> str:
-    return fold(_TARGET_OR_ESCAPE.sub("", text))
-
-
-def _excerpts(matches: list[Match], start: int, max_length: int) -> str:
+def _excerpts(matches: list[Match], terms: set[str], start: int, max_length: int) -> str:
     """The matches from `start` on, for as long as there is room."""
     remaining = [_from(match, start) for match in matches if match.base + match.section.end > start]
     if not remaining:
@@ -152,7 +130,7 @@ def _excerpts(matches: list[Match], start: int, max_length: int) -> str:
         text = "".join(blocks[:fitting])
         resume = remaining[fitting].base + remaining[fitting].section.start
     else:
-        first = _cut(remaining[0], max_length)
+        first = _cut(remaining[0], terms, max_length)
         text, resume = _excerpt(first), first.base + first.section.end
     if resume < remaining[-1].base + remaining[-1].section.end:
         text += f"[Truncated] For more, repeat this find with start_index={resume}."
@@ -165,11 +143,20 @@ def _from(match: Match, start: int) -> Match:
     return match._replace(section=match.section._replace(start=begin))
 
 
-def _cut(match: Match, max_length: int) -> Match:
-    """The start of a match that does not fit. Its headings go, to leave room for its text."""
+def _cut(match: Match, terms: set[str], max_length: int) -> Match:
+    """A part of a match that does not fit. Its headings go, to leave room for its text."""
+    document = match.document
     start, end, _ = match.section
-    cut = min(part_end(match.document, start, max_length), end)
+    if not score(terms, document.text[start : part_end(document, start, max_length)]):
+        start += _offset_of_first_match(document.text[start:end], terms)
+    cut = min(part_end(document, start, max_length), end)
     return match._replace(section=Section(start, cut, trail=()))
+
+
+def _offset_of_first_match(text: str, terms: set[str]) -> int:
+    """Where the first line with one of the terms starts, or else 0."""
+    lines = re.finditer(".+", text)
+    return next((line.start() for line in lines if score(terms, line[0])), 0)
 
 
 def _excerpt(match: Match) -> str:
@@ -179,7 +166,18 @@ def _excerpt(match: Match) -> str:
     if match.shows_line:
         text, place = _only_lines(text, match.shows_line), f"whole=true {place}"
     marker = f"[{place}] {' > '.join(trail)}".rstrip()
+    if text.startswith("|") and (head := _table_head(match.document.text, start)):
+        marker += f"\n[In a table that begins] {head}"
     return f"{marker}\n{text.rstrip()}\n\n"
+
+
+def _table_head(text: str, offset: int) -> str:
+    """The first row with text of the table that began before `offset`. It names the columns."""
+    blank_line = text.rfind("\n\n", 0, offset)
+    table_start = blank_line + 2 if blank_line >= 0 else 0
+    opening = text[table_start : min(offset, table_start + MAX_TABLE_HEAD_LENGTH)]
+    whole_lines = opening.split("\n")[:-1]
+    return next((line for line in whole_lines if line.startswith("|") and line.strip("|-: ")), "")
 
 
 def _how_many_fit(blocks: list[str], max_length: int) -> int:
