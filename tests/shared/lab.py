@@ -47,7 +47,15 @@ def create_server(personal=False):
         announces_changes=True,
         personal=personal,
     )
-    server.events = events = []
+    server.events = []
+    add_tools_that_answer(server)
+    add_tools_that_misbehave(server, server.events)
+    add_tools_that_ask_and_remember(server, server.events)
+    add_resources_and_prompt(server)
+    return server
+
+
+def add_tools_that_answer(server):
     reads = server.tool(read_only=True)
 
     @server.tool(read_only=True, title="Echo")
@@ -80,6 +88,15 @@ def create_server(personal=False):
             EmbeddedResource.of("lab://blob", b"\x00", "application/octet-stream"),
             ResourceLink("lab://fixed", "fixed"),
         ]
+
+    @reads
+    async def repeat(times: int) -> str:
+        """Give a long answer."""
+        return "x" * times
+
+
+def add_tools_that_misbehave(server, events):
+    reads = server.tool(read_only=True)
 
     @reads
     async def wait(seconds: float, ctx: Context, stubborn: bool = False) -> str:
@@ -120,10 +137,9 @@ def create_server(personal=False):
         """Block the event loop."""
         time.sleep(3600)
 
-    @reads
-    async def repeat(times: int) -> str:
-        """Give a long answer."""
-        return "x" * times
+
+def add_tools_that_ask_and_remember(server, events):
+    reads = server.tool(read_only=True)
 
     @reads
     async def history(ctx: Context) -> str:
@@ -156,6 +172,8 @@ def create_server(personal=False):
         server.list_changed("resources")
         return "touched"
 
+
+def add_resources_and_prompt(server):
     async def numbers(cursor):
         start = int(cursor or 0)
         links = [ResourceLink(f"lab://item/{n}", str(n)) for n in range(start, start + 2)]
@@ -185,8 +203,6 @@ def create_server(personal=False):
     async def brief(topic: str, words: int = 10):
         """Ask for a brief."""
         return [f"{topic} in {words} words", ResourceLink("lab://fixed", "fixed")]
-
-    return server
 
 
 if __name__ == "__main__":
