@@ -1,6 +1,5 @@
 """Checking what a client sent against a Struct."""
 
-import contextlib
 from typing import Generic, TypeVar
 
 import msgspec
@@ -18,9 +17,14 @@ class Arguments(Generic[T]):
 
     def parse(self, sent: Json) -> T:
         """Raises BadArguments."""
-        if None not in sent.values():  # null means "absent", even where None would fit the type
-            with contextlib.suppress(msgspec.ValidationError):
-                return msgspec.convert(sent, self._shape)
+        if None in sent.values():  # null means "absent", even where None would fit the type
+            return self._parse_near_miss(sent)
+        try:
+            return msgspec.convert(sent, self._shape)
+        except msgspec.ValidationError:
+            return self._parse_near_miss(sent)
+
+    def _parse_near_miss(self, sent: Json) -> T:
         from quartet_mcp.server import near_misses  # most calls are exact, and never need it
 
         return near_misses.parse(sent, self._shape, self.schema)

@@ -21,6 +21,8 @@ from quartet_mcp.wire.content import (
 from quartet_mcp.wire.errors import ToolError
 from quartet_mcp.wire.jsonrpc import Json, encode
 
+_CONTAINERS = (dict, list)
+
 
 class Returns:
     def __init__(self, function: str, record: Any) -> None:
@@ -77,7 +79,8 @@ class Returns:
 
     def _checked_json(self, structured: Any) -> bytes:
         """Clients reject a result that breaks its schema, with a message that helps nobody."""
-        data = encode(_with_all_fields(structured))
+        is_struct = isinstance(structured, msgspec.Struct)
+        data = encode(structured if is_struct else _with_all_fields(structured))
         try:
             checked = msgspec.json.decode(data, type=self._record)
         except msgspec.ValidationError as error:
@@ -85,7 +88,7 @@ class Returns:
                 f"{self._function} ran, but its result does not fit its declared type: {error}. "
                 "NaN and infinity count as null, so a field for them needs `float | None`."
             ) from None
-        if not isinstance(structured, msgspec.Struct):
+        if not is_struct:
             data = encode(_with_all_fields(checked))  # a dict gains the record's defaults
         if b":null" in data:
             data = encode(_without_null_fields(msgspec.json.decode(data), self._schema))
@@ -111,7 +114,7 @@ def _with_all_fields(value: Any) -> Any:
 
 def _without_null_fields(value: Any, schema: Json) -> Any:
     """A record's null field is left out. A null in a list or a dict is data, and stays."""
-    if not isinstance(value, dict | list):
+    if not isinstance(value, _CONTAINERS):
         return value
     for choice in schema.get("anyOf", ()):
         value = _without_null_fields(value, choice)
