@@ -63,6 +63,7 @@ async def test_a_long_entry_is_cut_with_a_note_and_can_still_be_found(site, serv
     [
         ("Sun, 1 Mar 2026 23:00:00 -0800", "2026-03-02 07:00 UTC"),
         ("1 Mar 2026 23:00 EST", "2026-03-02 04:00 UTC"),
+        ("1 Mar 2026 23:00 -0000", "2026-03-01 23:00 UTC"),
         ("2026-03-01T23:00:00.5Z", "2026-03-01 23:00 UTC"),
         ("Sun, 1 Mar 2026 23:00:00 JST", None),
         ("2026-03-01 23:00:00", None),

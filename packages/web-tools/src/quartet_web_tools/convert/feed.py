@@ -87,6 +87,7 @@ def _date(entry: Record) -> str:
 
 def _in_utc(written: str) -> str | None:
     """None unless the date has a known time zone. feedparser would take any other for UTC."""
+    written = written.replace(" -0000", " +0000")  # it means UTC, and Python reads it as no zone
     for parse in (datetime.fromisoformat, parsedate_to_datetime):  # Atom's form, then RSS's
         with suppress(ValueError, OverflowError):
             if (moment := parse(written)).tzinfo:
