@@ -21,8 +21,9 @@ def clean_hit(rank: int, url: str, title: str | None, snippet: str | None) -> Hi
 
 
 def plain_snippet(snippet: str) -> str:
-    """A snippet is HTML. Tags go before entities are read, so "&lt;div&gt;" survives as text."""
-    text = one_line(html.unescape(_TAG.sub("", snippet)))
+    """A snippet may be HTML. Tags go before entities are read, so "&lt;div&gt;" stays as text."""
+    is_html = "</" in snippet  # most of SearXNG's are plain text, where "Vec<T>" holds no tag
+    text = one_line(html.unescape(_TAG.sub("", snippet) if is_html else snippet))
     return text if len(text) <= MAX_SNIPPET_LENGTH else text[:MAX_SNIPPET_LENGTH] + "…"
 
 
