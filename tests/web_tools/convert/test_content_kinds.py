@@ -5,10 +5,12 @@ import io
 import json
 import random
 
+import pytest
 from PIL import Image
 
 from quartet_mcp.kit.limits import MAX_RESULT_BYTES
-from quartet_web_tools.convert.documents import MAX_MEDIA_BYTES
+from quartet_web_tools.convert import worker
+from quartet_web_tools.convert.documents import MAX_MEDIA_BYTES, Download
 from stand_ins.web import Endless, page, until
 from stand_ins.web_samples import picture
 
@@ -123,3 +125,12 @@ async def test_another_binary_is_refused_without_being_downloaded(site, serve):
     async with serve() as tools:
         assert "binary file (application/zip)" in await tools.fetch_error(site.add("/", archive))
         await until(archive.dropped.is_set)
+
+
+@pytest.mark.parametrize("page_count", [1, 2])
+def test_a_tiff_says_if_it_has_pages_that_are_not_shown(page_count):
+    first, *others = [Image.new("RGB", (8, 8))] * page_count
+    file = io.BytesIO()
+    first.save(file, "TIFF", save_all=True, append_images=others)
+    media = worker.convert(Download("http://a.test/", "image", "image/tiff", file.getvalue()))
+    assert ("only its first page" in media.note) == (page_count > 1)

@@ -90,3 +90,15 @@ async def test_a_refresh_header_is_followed_unless_it_only_reloads(site, serve):
         for body, refresh, expected in cases:
             url = site.add("/", page(body, "text/plain", headers={"Refresh": refresh}))
             assert await tools.body(url) == expected
+
+
+async def test_an_apis_link_header_names_the_next_page(site, serve):
+    async with serve() as tools:
+        link = '</items?page=9>; rel="last", </items?page=2>; rel="next"'
+        url = site.add("/items", page("[1]", "application/json", headers={"Link": link}))
+        assert await tools.fetch(url) == f"URL: {url}\nNext: {url}?page=2\n\n[1]"
+        site.add(
+            "/items",
+            page("[1]", "application/json", headers={"Link": '<ftp://a.test/>; rel="next"'}),
+        )
+        assert await tools.fetch(url) == f"URL: {url}\n\n[1]"

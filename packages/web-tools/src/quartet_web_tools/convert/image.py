@@ -37,6 +37,8 @@ def convert(download: Download) -> Media:
 
 def _as_jpeg(url: str, image: Image.Image) -> Media:
     original = f"{image.width}x{image.height} {image.format}"
+    has_more_frames = getattr(image, "is_animated", False)  # also true for a TIFF with pages
+    omission = "; only its first page or frame is shown" if has_more_frames else ""
     if image.mode.startswith("I"):  # 16-bit grey, which converting would clip to white
         image = image.convert("I").point(lambda value: value / 256).convert("L")
     elif image.mode in ("1", "P"):  # these cannot be scaled smoothly
@@ -50,6 +52,6 @@ def _as_jpeg(url: str, image: Image.Image) -> Media:
         picture.save(jpeg, "JPEG", quality=85)
         if jpeg.tell() <= MAX_MEDIA_BYTES:
             note = f"converted from a {original} to a {picture.width}x{picture.height} JPEG"
-            return Media(url, "image/jpeg", jpeg.getvalue(), note)
+            return Media(url, "image/jpeg", jpeg.getvalue(), note + omission)
         side = max(picture.size) * 3 // 4
         picture.thumbnail((side, side))

@@ -80,7 +80,10 @@ class Fetcher:
             download = Download(
                 shown(url), kind, content_type, content, view, fragment, refresh, deadline
             )
-            return await self._converters.convert(download), download
+            converted = await self._converters.convert(download)
+            if isinstance(converted, Document) and not converted.next_page:
+                converted.next_page = _next_page_in_header(url, response)
+            return converted, download
 
     async def _download(
         self, response: httpx.Response, content_type: str, until_converted: AsyncExitStack
@@ -105,6 +108,14 @@ class Fetcher:
                         "the most that fits in a result."
                     )
         return kind or kinds.kind_of(content_type, bytes(content)), bytes(content)
+
+
+def _next_page_in_header(url: httpx.URL, response: httpx.Response) -> str:
+    """Many APIs give a list in parts, and name the next one only in their Link header."""
+    if link := response.links.get("next"):
+        with suppress(WebError):  # not a URL that could be fetched
+            return shown(follow(url, link["url"]))
+    return ""
 
 
 async def _status_error(url: httpx.URL, response: httpx.Response) -> WebError:

@@ -115,6 +115,7 @@ class Reader:
         view = replace(copy.key.view, whole=True)
         whole = await self._converters.convert(replace(copy.download, view=view, fragment=""))
         if isinstance(whole, Document):
+            whole.next_page = copy.page.next_page
             copy.whole, copy.download = whole, None
             # `find` gives offsets in this text, so a call with `whole` must get the same one.
             self._keep(_Copy(copy.key._replace(view=view), whole), asked_key._replace(view=view))
