@@ -40,12 +40,17 @@ class Setting(NamedTuple):
 
     @property
     def is_furniture(self) -> bool:
-        """It is named as such, or it is a form to fill in, or a link with a picture: a teaser."""
+        """It is named as such, or it is a form to fill in, or a teaser."""
         if self.part is None:
             return False
-        is_teaser = self.part.pictures > 0 and self.part.link_size > self.part.size / 6
         is_form = self.part.fields > 0 and not self.part.has_code
-        return self.named_as_furniture or is_form or is_teaser
+        return self.named_as_furniture or is_form or self.is_teaser
+
+    @property
+    def is_teaser(self) -> bool:
+        """A picture with much linked text."""
+        part = self.part
+        return part is not None and part.pictures > 0 and part.link_size > part.size / 6
 
     @property
     def has_code(self) -> bool:
@@ -104,11 +109,14 @@ def is_paragraph(block: Block, setting: Setting) -> bool:
     return is_unwrapped and (block.box.tag in PROSE_TAGS or is_long)
 
 
+def is_plain_paragraph(block: Block) -> bool:
+    return block.box.tag == "p" and not block.box.classes
+
+
 def is_plain_sentence(block: Block) -> bool:
     """A <p> like any other, with words of its own however many links it has."""
     has_words = block.size - block.link_size > _SHORTEST_SENTENCE
-    is_plain = block.box.tag == "p" and not block.box.classes
-    return is_plain and has_words and block.ends_a_sentence
+    return is_plain_paragraph(block) and has_words and block.ends_a_sentence
 
 
 def is_label(block: Block) -> bool:

@@ -21,6 +21,7 @@ from quartet_web_tools.extraction.choose.parts import (
     is_label,
     is_links,
     is_paragraph,
+    is_plain_paragraph,
     is_plain_sentence,
 )
 from quartet_web_tools.extraction.choose.passages import layout_of
@@ -84,19 +85,21 @@ def _belongs_to_text(parts: Parts, place: int, block: Block, setting: Setting) -
     is_between = region.is_between_core(place, host)
     in_running_text = region.has_running_text(host)
     is_mostly_core = region.core_sizes[host.number] > _MOSTLY * host.size
+    if is_between and setting.has_code and not setting.is_teaser:
+        return True  # whatever its box is called, such as "sidebar" or "deprecation-comment"
     if not in_running_text and not is_mostly_core:
         return False
     if setting.essential and (is_between or host.tag != "body"):
         return True
     if setting.named_as_furniture:
-        return is_between and setting.has_code  # an example in a box called "sidebar"
+        return False
     if not is_between:
         return in_running_text and is_paragraph(block, setting) and is_plain_sentence(block)
     if in_running_text and is_paragraph(block, setting):
         return True
     if setting.is_furniture or parts.is_aside(setting) or is_links(block, setting):
         return False
-    return not is_label(block) if in_running_text else is_plain_sentence(block)
+    return not is_label(block) if in_running_text else is_plain_paragraph(block)
 
 
 def _keep_price(blocks: list[Block], headline: int, keep: list[bool]) -> None:
