@@ -75,7 +75,7 @@ async def test_titles_become_names_that_every_system_accepts(client, vault):
 async def test_only_the_case_of_a_name_changes(client, vault):
     await call(client, "edit_note", title="Ann", new_title="ANN")
     assert set(read_files(vault)) == {"People/ANN.md", "People/Bob.md"}
-    (vault / "People/ANN.md").rename(vault / "People/ann.md")
+    (vault / "People/ANN.md").rename(vault / "People/other").rename(vault / "People/ann.md")
     await call(client, "restore_note", title="Bob", revision=1)  # looks at every file
     assert sorted(titles(await call(client, "list_notes"))) == ["People/Bob", "People/ann"]
 

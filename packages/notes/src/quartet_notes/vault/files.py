@@ -52,10 +52,10 @@ class Files:
         with self._changing(path) as file:
             target = self.locate(new_path)
             self._make_folders(new_path)
-            if new_path.casefold() == path.casefold() and _is_same_file(file, target):
-                file.rename(target)  # only the case changes, on a disk that ignores case
-            else:
-                _rename_to_free_name(file, target, new_path)
+            if _is_another_spelling(target, file):
+                # Some disks that ignore case also ignore a rename that changes only the case.
+                file = file.rename(_free_name_beside(file))
+            _rename_to_free_name(file, target, new_path)
 
     def locate(self, path: str) -> Path:
         file = self._root / path
@@ -76,9 +76,7 @@ class Files:
         self._write_to_free_name(path, late)
 
     def _write_to_free_name(self, path: str, data: bytes) -> None:
-        file = self._root / path
-        beside = (file.with_name(name) for name in filenames.choices("", file.stem, file.suffix))
-        free = next(each for each in beside if not os.path.lexists(each))
+        free = _free_name_beside(self._root / path)
         with _draft(free, data) as draft:
             _rename_to_free_name(draft, free, path)
 
@@ -164,8 +162,16 @@ def _must_be_writable(file: Path, path: str) -> None:
         raise NoteError(f"{path} is read-only, so it was left as it is.")
 
 
-def _is_same_file(first: Path, second: Path) -> bool:
-    return second.exists() and first.samefile(second)
+def _is_another_spelling(target: Path, file: Path) -> bool:
+    """Whether `target` exists only because the disk ignores case."""
+    return (
+        target.exists() and target.samefile(file) and target.name not in os.listdir(target.parent)
+    )
+
+
+def _free_name_beside(file: Path) -> Path:
+    beside = (file.with_name(name) for name in filenames.choices("", file.stem, file.suffix))
+    return next(each for each in beside if not os.path.lexists(each))
 
 
 def _sync_folder(folder: Path) -> None:
