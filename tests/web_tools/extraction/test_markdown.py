@@ -11,6 +11,11 @@ INLINE = [
     ("un<span>believ</span><span>able</span> co&shy;op", "unbelievable coop"),
     ('now <span style="text-decoration: line-through">$9</span> $5', "now ~~$9~~ $5"),
     ("click <button>Save</button> to keep it <button>Share</button>", "click Save to keep it"),
+    (
+        "a <svg><text>Clay</text><svg><text>Kiln</text><text> </text><text>Pot</text></svg></svg>",
+        "a [Diagram with the labels: Clay; Kiln; Pot]",
+    ),
+    ("a <svg><text>Logo</text></svg>", "a"),
     ("one<br>two<br><br>three", "one\ntwo\n\nthree"),
     ("call <code>a*b &lt; c</code> or <code>`x`</code>", "call `a*b < c` or `` `x` ``"),
     ("# not a heading<br>```<br>&gt; nor a quote", "\\# not a heading\n\\```\n\\> nor a quote"),

@@ -1,6 +1,6 @@
 """Make a parsed page hold the text that a browser would show, with no script run.
 
-Scripts, styles and drawings go. Formulas, icons in tables, masked addresses and pictures that
+Scripts and styles go. Formulas, diagrams, icons in tables, masked addresses and pictures that
 load late are replaced by what they stand for. Code that only styles lay out becomes a <pre>.
 """
 
@@ -76,6 +76,14 @@ def _name_icon(icon: LexborNode) -> None:
         icon.insert_before(f" {name} ")
 
 
+def _list_labels(drawing: LexborNode) -> None:
+    """A diagram's lines cannot be shown, but its words can. A single label is a logo or an icon."""
+    labels = [" ".join(label.text(separator=" ").split()) for label in drawing.css("text")]
+    labels = [label for label in labels if label]
+    if len(labels) > 1:
+        drawing.insert_before(f" [Diagram with the labels: {'; '.join(labels)}] ")
+
+
 def _remove_line_numbers(cell: LexborNode) -> None:
     if "".join(cell.text().split()).isdecimal():
         cell.decompose(recursive=False)
@@ -120,6 +128,7 @@ def _wrap_in_pre(node: LexborNode) -> None:
 _REPLACEMENTS = {
     "template[shadowrootmode]": _show_shadow_root,
     "td svg": _name_icon,
+    "svg:not(svg *, [aria-hidden='true'])": _list_labels,
     "td:is(.linenos, .gutter, .rouge-gutter, .lntd):first-child": _remove_line_numbers,
     "[data-cfemail]": _unmask_address,
     "[style*='white-space:pre']:not(pre *)": _mark_styled_code,
