@@ -13,6 +13,8 @@ import pytest
         ("open,pending,awaiting payment", "pending"),
         ("delivered,fulfilled,paid", "delivered"),
         ("complete,teleported,paid", "unknown"),
+        ("delivered,on time,paid", "delivered"),
+        ("shipped,late,paid", "shipped"),
         ("canceled,shipped,paid", "cancelled"),
         ("complete,shipped,erstattet", "refunded"),
         ("returned,delivered,paid", "returned"),

@@ -150,3 +150,15 @@ def test_a_no_under_delivered_is_shown(desk):
 @pytest.mark.parametrize("cell", ["RM AB123456785GB", "AB 1234 5678 5GB", "AB 123456785GB"])
 def test_a_carriers_initials_are_no_part_of_the_number(desk, cell):
     assert desk.column("tracking", cell)[0].tracking_number == "AB123456785GB"
+
+
+def test_a_number_that_may_only_count_the_rows_is_named(desk):
+    desk.drop("No.,PO,Customer,Status\n1,77,Ada,packed\n")
+    with pytest.raises(OrderNotFound, match=r'"No\." was read as the number.*"PO"'):
+        desk.order("77")
+
+
+def test_a_list_of_shipments_may_name_their_items(desk):
+    desk.drop("order_id,status,total\n1,shipped,5\n")
+    desk.drop("order_id,tracking_number,ship_date,item\n1,1Z1,2026-09-01,Mug\n", "sent.csv")
+    assert (desk.order("1").total, desk.order("1").tracking_number) == ("5.00", "1Z1")

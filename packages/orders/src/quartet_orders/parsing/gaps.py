@@ -84,6 +84,17 @@ def _likeliest_first(columns: tuple[str, ...], facts: tuple[str, ...]) -> list[s
     return sorted(columns, key=rank)
 
 
+def vague_number_column(origin: Origin) -> str:
+    """The note for an "ID" or a "No.", which may only count the rows. Otherwise ""."""
+    match = origin.match
+    name = match.name_at(match.positions["order_id"])
+    is_clear = bare_name(name) in map(bare_name, everyday().columns["order_id"])
+    if is_clear or not origin.layout.is_plain or not match.unread:
+        return ""
+    unread = listed_names(match.unread, _NAMES_SHOWN)
+    return f'In {origin.file}, "{name}" was read as the number. Not read (see --layout): {unread}.'
+
+
 def unknown_words(records: Iterable[Record]) -> list[str]:
     """The note that names these orders' status words, if any was not understood."""
     said = {

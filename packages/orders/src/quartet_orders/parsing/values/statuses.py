@@ -92,6 +92,8 @@ def status_of(
         return "refunded"
     if "returned" in (of_order, of_goods):
         return "returned"
+    if of_goods == "unknown" and bare_word(status) in ("shipped", "delivered"):
+        of_goods = ""  # a remark such as "on time" does not undo so plain a word
     stage = _stage(of_order, of_goods)
     only_accepted = stage == "processing" and bare_word(fulfilment or status) in _accepted_words()
     if delivered and (only_accepted or stage in ("", "shipped", "ready_for_pickup")):

@@ -51,6 +51,8 @@ def _why_not_found(catalog: Catalog, typed: str) -> Iterator[str]:
         unread = (each for each in origins if gaps.may_be_unread(each, "tracking number"))
         for origin in islice(unread, _FILES_NAMED):
             yield gaps.no_column_for(origin, "tracking number")
+    vague = (gaps.vague_number_column(export.origin) for export in catalog.exports)
+    yield from islice(filter(None, vague), _FILES_NAMED)
     yield from _listed(catalog.problems_of(order_key(typed)) or catalog.problems(), 5)
 
 
