@@ -132,6 +132,11 @@ def test_amounts_that_differ_from_item_to_item_are_added_up(desk, row):
     assert desk.find().totals[0].total == "15.00"
 
 
+def test_an_amount_on_a_later_row_alone_may_not_be_the_total(desk):
+    desk.drop("Order,Status,Item,Amount\n1,packed,Mug,\n1,packed,Tea,5\n")
+    assert (desk.order("1").total, "total is higher" in desk.notes("1")) == ("5.00", True)
+
+
 def test_two_amounts_for_one_item_give_no_total(desk):
     assert desk.drop(f"{ITEMS}1,Ada,packed,Mug,12\n").order("1").total is None
 

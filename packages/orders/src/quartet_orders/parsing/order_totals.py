@@ -11,6 +11,10 @@ from quartet_orders.parsing.records import Origin, Record
 
 _OF_THE_ORDER = re.compile("order|grand", re.I)
 _ADDED_UP = "Each item has an amount of its own, so the total is their sum."
+_FROM_A_LATER_ROW = (
+    "The first item has no amount, so the total is a later row's. If that is the amount of one "
+    "line, the total is higher."
+)
 _SEVERAL_TOTALS = (
     "The rows of this order give different totals, so none is shown. If each is the amount of "
     "one line, name that column line_price with --layout."
@@ -18,11 +22,15 @@ _SEVERAL_TOTALS = (
 
 
 def order_total(record: Record) -> tuple[str, str]:
-    """The total or "", and a note if the rows give different amounts."""
+    """The total or "", and a note on how it was found, if that is in any doubt."""
+    head, may_be_lines = record.rows[0], _may_hold_line_amounts(record.origin)
     amounts = [row.total for row in record.rows if row.total]
-    if len(set(amounts)) <= 1:
-        return amounts[0] if amounts else "", ""
-    if _may_hold_line_amounts(record.origin) and _is_one_row_for_each_item(record):
+    if not amounts:
+        return "", ""
+    if len(set(amounts)) == 1:
+        first_item_lacks_one = may_be_lines and head.item_name and not head.total
+        return amounts[0], _FROM_A_LATER_ROW if first_item_lacks_one else ""
+    if may_be_lines and _is_one_row_for_each_item(record):
         return f"{sum(map(Decimal, amounts)):f}", _ADDED_UP
     return "", _SEVERAL_TOTALS
 
