@@ -13,7 +13,7 @@ from quartet_orders.model.privacy import (
     before_a_number,
     before_a_phone_number,
     email_alone,
-    status_word,
+    without_contact_details,
 )
 from quartet_orders.model.query import item_matches, item_words
 from quartet_orders.results import OrderLine
@@ -37,7 +37,7 @@ def in_full(order: Order, today: date, most_listed: int) -> Order:
         parcels=[_linked(parcel) for parcel in parcels[:most_listed]] or None,
         days_late=_days_late(order, today),
     )
-    _cut(shown, _WORDS, status_word)
+    _cut(shown, _WORDS, without_contact_details)
     _cut(shown, _ORDER_REMARKS, before_a_phone_number)
     if shown.parcels:
         first = next((each for each in shown.parcels if each.tracking_number), shown.parcels[0])

@@ -26,7 +26,7 @@ def before_a_number(name: str) -> str:
     return _cut_at(_NUMBER_AFTER_A_WORD, name)
 
 
-def status_word(word: str) -> str:
+def without_contact_details(word: str) -> str:
     """A shop's word is cut like a name, but "Shipped 12/20" stays whole."""
     return word if _WORDS_AND_A_DAY.fullmatch(word) else before_a_number(word)
 

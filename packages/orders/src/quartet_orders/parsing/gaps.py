@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Iterable
 
-from quartet_orders.model.privacy import status_word
+from quartet_orders.model.privacy import without_contact_details
 from quartet_orders.parsing.columns import bare_name, listed_names
 from quartet_orders.parsing.layouts import ADDED_BY_HAND, Layout, everyday
 from quartet_orders.parsing.progress import remark_on_shipping
@@ -106,7 +106,7 @@ def unknown_words(records: Iterable[Record]) -> list[str]:
         if word
     }
     unknown = (word for word, layout in said if meaning(word, layout) in ("unknown", ""))
-    words = list(dict.fromkeys(map(status_word, unknown)))
+    words = list(dict.fromkeys(map(without_contact_details, unknown)))
     if not words:
         return []
     listed = listed_names(words, _NAMES_SHOWN)

@@ -15,7 +15,7 @@ from sqlalchemy.types import NullType
 
 from quartet_orders.errors import SourceError
 from quartet_orders.model.order import Order
-from quartet_orders.model.privacy import status_word
+from quartet_orders.model.privacy import without_contact_details
 from quartet_orders.model.query import Fact
 from quartet_orders.parsing import gaps
 from quartet_orders.parsing.columns import Match, best_match, listed_names
@@ -97,7 +97,7 @@ class Table:
             notes.append(gaps.no_column_for(origin, *unread))
         unknown = {order.shop_status for order in orders if order.status == "unknown"}
         if "status" in facts and (words := sorted(filter(None, unknown))):
-            listed = listed_names(list(map(status_word, words)), _WORDS_SHOWN)
+            listed = listed_names(list(map(without_contact_details, words)), _WORDS_SHOWN)
             notes.append(f"Status words not understood (--layout can define them): {listed}.")
         return notes
 
