@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import random
+import sys
 
 import pytest
 
@@ -80,6 +81,8 @@ async def test_subscribers_hear_of_an_outside_edit(db, vault):
 
 @pytest.mark.parametrize("second_index", ["notes.db", "other.db"])
 async def test_two_hosts_lose_no_write(db, vault, second_index):
+    if second_index != db.name and sys.platform == "win32":
+        pytest.skip("on Windows, only a shared index makes hosts take turns")
     write_files(vault, {"Log.md": ""})
     async with (
         Client(launch(db, vault)) as one,
