@@ -160,7 +160,7 @@ def _postgres_engine(url: sa.URL) -> sa.Engine:
 
 def _sqlite_engine(path: Path) -> sa.Engine:
     def connect() -> sqlite3.Connection:
-        connection = sqlite3.connect(f"{path.as_uri()}?mode=ro", CONNECT_SECONDS, uri=True)
+        connection = sqlite3.connect(f"{path.as_uri()}?mode=ro", timeout=CONNECT_SECONDS, uri=True)
         stop_at = time.monotonic() + STATEMENT_SECONDS
         connection.set_progress_handler(lambda: time.monotonic() > stop_at, 100_000)
         connection.text_factory = lambda data: data.decode(errors="replace")
