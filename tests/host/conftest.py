@@ -1,6 +1,7 @@
 """Every test here runs in a scratch home folder, with none of the user's keys or settings."""
 
 import os
+import signal
 
 import pytest
 
@@ -24,3 +25,19 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("NO_PROXY", "*")
     monkeypatch.chdir(project)
     return home
+
+
+@pytest.fixture
+def signals_not_ignored():
+    """Start programs as a terminal does, however pytest itself was started.
+
+    A background job ignores SIGINT, and nohup ignores SIGHUP. A child process inherits an
+    ignored signal, but gets the default for one that has a handler.
+    """
+    numbers = (signal.SIGINT, signal.SIGHUP)
+    ignored = [number for number in numbers if signal.getsignal(number) == signal.SIG_IGN]
+    for number in ignored:
+        signal.signal(number, lambda *_: None)
+    yield
+    for number in ignored:
+        signal.signal(number, signal.SIG_IGN)

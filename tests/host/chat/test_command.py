@@ -40,7 +40,7 @@ def test_a_conversation_with_an_approval_and_a_servers_question():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
-def test_ctrl_c_cancels_the_call_and_then_leaves():
+def test_ctrl_c_cancels_the_call_and_then_leaves(signals_not_ignored):
     with Completions([("whoami", {}), ("hang", {})], "Still here.") as endpoint:
         command = [installed("quartet"), "chat", "--config", write_config(lab=lab()), "--allow=*"]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

@@ -26,7 +26,7 @@ def stop_during(tool, number):
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
-def test_the_host_first_stops_even_a_server_that_ignores_it(name):
+def test_the_host_first_stops_even_a_server_that_ignores_it(name, signals_not_ignored):
     code, stderr, server = stop_during("freeze", getattr(signal, name))
     assert (code, stderr) == (143, b"")
     assert not is_alive(server)
