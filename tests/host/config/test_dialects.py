@@ -63,8 +63,10 @@ def test_variables_are_filled_in(monkeypatch, home):
     assert only({"command": "x", "env": env}, ".gemini/settings.json").env["D"] == "k"
 
 
-def test_an_env_file_is_read_and_env_wins():
-    Path(".env").write_text('A=file\nexport B="two words"\n', encoding="utf-8")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_an_env_file_is_read_and_env_wins(encoding, newline):
+    Path(".env").write_text('export B="two words"\nA=file\n', encoding=encoding, newline=newline)
     assert only(PLAIN | {"envFile": ".env"}).env == {"A": "1", "B": "two words"}
 
 

@@ -1,5 +1,6 @@
 """The servers in a config file, in any of the desktop hosts' dialects, as entries."""
 
+import io
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -95,11 +96,8 @@ def _local(name: str, written: _Written, variables: Variables) -> Entry:
 
 
 def _read_env_file(path: Path) -> dict[str, str]:
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            return {key: value or "" for key, value in dotenv_values(stream=file).items()}
-    except (OSError, ValueError) as error:
-        raise HostError(f"its envFile is unreadable: {error}") from error
+    text = io.StringIO(ConfigFile.read(path).text, newline=None)  # None takes any line end
+    return {key: value or "" for key, value in dotenv_values(stream=text).items()}
 
 
 def _remote(name: str, written: _Written, variables: Variables) -> Entry:
