@@ -293,6 +293,52 @@ def test_a_shops_key_is_written_only_with_its_shop_and_is_never_shown(install, m
     assert entry_in(path, "orders").env == {"SHOPIFY_ACCESS_TOKEN": KEY}
 
 
+@pytest.mark.parametrize(
+    ("shop", "first", "second"),
+    [
+        ("--shopify", "SHOPIFY_CLIENT_ID", "SHOPIFY_CLIENT_SECRET"),
+        ("--woocommerce", "WOOCOMMERCE_KEY", "WOOCOMMERCE_SECRET"),
+    ],
+)
+def test_half_of_a_pair_of_keys_is_reported(install, monkeypatch, shop, first, second):
+    monkeypatch.setenv(first, KEY)
+    assert f"{first} and {second}" in install("cursor", "orders", shop, "http://127.0.0.1:9").err
+    monkeypatch.delenv(first)  # the entry has it now
+    monkeypatch.setenv(second, KEY)
+    assert "needs keys" not in install("cursor", "orders").err
+    assert entry_in(APPS["cursor"].user_file(), "orders").env == {first: KEY, second: KEY}
+
+
+def test_a_sqlite_url_is_written_with_its_full_path(install, monkeypatch):
+    full = f"sqlite:///{Path.cwd().as_posix()}/shop.db"
+    for given in ("sqlite:///shop.db", full):
+        monkeypatch.setenv("ORDERS_DATABASE_URL", given)
+        install("cursor", "orders")
+        assert entry_in(APPS["cursor"].user_file(), "orders").env == {"ORDERS_DATABASE_URL": full}
+
+
+def test_a_notebook_does_not_become_the_index_of_a_folder(install):
+    def arguments():
+        return entry_in(APPS["cursor"].user_file(), "notes").command[1:]
+
+    folder, index = ["--folder", str(Path.cwd())], ["--db", os.path.abspath("../index.db")]
+    install("cursor", "notes", "--db", "notebook.db")
+    assert "--db" in install("cursor", "notes", *folder).err
+    assert arguments() == folder
+    install("cursor", "notes", *index)
+    install("cursor", "notes", *folder)
+    assert arguments() == index + folder
+
+
+def test_a_toml_file_with_both_kinds_of_line_end_keeps_each(install):
+    path, original = Path("config.toml"), b'# mine\r\nmodel = "x"\n[other]\r\nn = 1\n'
+    path.write_bytes(original)
+    install("codex", "orders", "--config", path)
+    assert path.read_bytes().startswith(original)
+    install("codex", "orders", "--config", path, "--remove")
+    assert path.read_bytes() == original
+
+
 def test_a_database_url_is_a_secret(install, monkeypatch):
     monkeypatch.setenv("ORDERS_DATABASE_URL", f"postgresql://me:{KEY}@127.0.0.1:9/shop")
     assert "<your ORDERS_DATABASE_URL>" in install("cursor", "orders", "--print").out

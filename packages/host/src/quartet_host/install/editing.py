@@ -54,8 +54,10 @@ def _edit_json(text: str, section: str, changes: Changes) -> str:
 
 
 def _edit_toml(text: str, section: str, changes: Changes) -> str:
-    newline = "\r\n" if "\r\n" in text else "\n"
-    text = text.replace("\r\n", "\n")
+    # New lines get the file's line end. In a file that has both kinds, each line keeps its own.
+    has_only_crlf = 0 < text.count("\n") == text.count("\r\n")
+    newline = "\r\n" if has_only_crlf else "\n"
+    text = text.replace(newline, "\n")
     for name, entry in changes.items():
         document = tomlkit.parse(text)
         if entry is None:

@@ -2,12 +2,13 @@
 
 import os
 import sysconfig
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from quartet_host.config.apps import App
 from quartet_host.errors import HostError
+from quartet_host.terminal.screen import note
 from quartet_mcp.links.processes import find_program
 from quartet_mcp.wire.jsonrpc import Json
 
@@ -31,8 +32,19 @@ def build(app: App, server: str, flags: Flags, existing: Json) -> Json:
     A setting that is not given again stays.
     """
     old = _own_entry(server, existing)
-    arguments = _without(flags, old.get("args", [])) + _words(flags)
+    old_words = old.get("args", [])
+    kept = _without(flags, old_words)
+    # Beside --folder, --db names the folder's index, and the server refuses a notebook there.
+    turns_to_folder = "--folder" in flags and not has_flag(old_words, "--folder")
+    if turns_to_folder and has_flag(kept, "--db"):
+        note("--folder takes the place of the entry's --db. That notebook is not changed.")
+        kept = _without(["--db"], kept)
+    arguments = kept + _words(flags)
     return app.extra_keys | old | {"command": lasting_command(server), "args": arguments}
+
+
+def has_flag(words: list[Any], flag: str) -> bool:
+    return any(str(word).partition("=")[0] == flag for word in words)
 
 
 def lasting_command(server: str) -> str:
@@ -77,7 +89,7 @@ def _words(flags: Flags) -> list[str]:
     return words
 
 
-def _without(flags: Flags, words: list[Any]) -> list[Any]:
+def _without(flags: Collection[str], words: list[Any]) -> list[Any]:
     """The words of a command line, less these flags and the values that follow them."""
     kept = []
     is_replaced = False

@@ -9,6 +9,7 @@ from pathlib import Path
 from quartet_host.config import own_servers
 from quartet_host.config.apps import App
 from quartet_host.config.dialects import passed_variables
+from quartet_host.install.entries import has_flag
 from quartet_host.install.saving import in_repository
 from quartet_host.terminal.screen import note
 from quartet_mcp.settings import Option
@@ -16,6 +17,14 @@ from quartet_mcp.wire.jsonrpc import Json
 
 _REFERENCE = re.compile(r"\$\{[\w:]+-?\}")
 _URL_PASSWORD = re.compile(r"(?<=://)[^/\s]+@")
+_SQLITE_URL = re.compile(r"(sqlite[+\w]*:///)(.+)")
+
+# Each flag that names a shop, with the sets of keys that can sign in to it.
+_SHOP_KEYS = {
+    "--shopify": [["SHOPIFY_ACCESS_TOKEN"], ["SHOPIFY_CLIENT_ID", "SHOPIFY_CLIENT_SECRET"]],
+    "--woocommerce": [["WOOCOMMERCE_KEY", "WOOCOMMERCE_SECRET"]],
+}
+_SHOP_OF_KEY = {key: flag for flag, sets in _SHOP_KEYS.items() for keys in sets for key in keys}
 
 
 @dataclass(frozen=True)
@@ -42,24 +51,22 @@ class Keys:
 
     def explain(self, server: str, entry: Json) -> None:
         """Name the keys that were kept out of the file, and those that the user has not set."""
-        wanted = _wanted_by(server, entry)
-        in_entry = [*entry.get("env", ()), *passed_variables(entry.get("env_vars", []))]
-        served_flags = {
-            _flag_served(server, option) for option in wanted if option.variable in in_entry
-        }
-        for option in wanted:
-            flag = _flag_served(server, option)
+        available = {*entry.get("env", ()), *passed_variables(entry.get("env_vars", []))}
+        for option in _wanted_by(server, entry):
             if _key_at_hand(option):
+                available.add(option.variable)
                 self._explain_left_out(option)
-            elif flag and flag not in served_flags:
-                note(f"{flag} needs keys, and {option.variable} is not set. {option.help}", "red")
-            elif not flag and option.variable not in in_entry:
+            elif option.variable not in available and option.variable not in _SHOP_OF_KEY:
                 note(f"{option.variable} is not set, and is optional. {option.help}", "dim")
+        for shop in _shops_in(entry):
+            if not any(available.issuperset(keys) for keys in _SHOP_KEYS[shop]):
+                choices = ", or ".join(" and ".join(keys) for keys in _SHOP_KEYS[shop])
+                note(f"{shop} needs keys. Set {choices}, and install again.", "red")
 
     def _with_key(self, entry: Json, option: Option) -> Json:
         name, env = option.variable, entry.get("env", {})
         if not self.why_unsafe:
-            return entry | {"env": env | {name: _key_at_hand(option)}}
+            return entry | {"env": env | {name: _with_full_path(_key_at_hand(option))}}
         if self.app.reference and name not in env:
             return entry | {"env": env | {name: self.app.reference.replace("NAME", name)}}
         if list_name := self.app.passes_variables_in:
@@ -109,17 +116,20 @@ def _wanted_by(server: str, entry: Json) -> list[Option]:
     """The secrets that this entry can use. Other programs read SHOPIFY_ACCESS_TOKEN too, so it
     is copied only to an entry that names a shop.
     """
-    flags = {str(word).partition("=")[0] for word in entry["args"]}
     secrets = [option for option in own_servers.settings(server) if option.secret]
-    return [option for option in secrets if _flag_served(server, option) in (None, *flags)]
+    shops = _shops_in(entry)
+    return [option for option in secrets if _SHOP_OF_KEY.get(option.variable) in (None, *shops)]
 
 
-def _flag_served(server: str, secret: Option) -> str | None:
-    """The flag that a secret is named after: `shopify_access_token` serves `--shopify`."""
-    for option in own_servers.settings(server):
-        if secret.name.startswith(f"{option.name}_"):
-            return option.flag
-    return None
+def _shops_in(entry: Json) -> list[str]:
+    return [flag for flag in _SHOP_KEYS if has_flag(entry["args"], flag)]
+
+
+def _with_full_path(value: str) -> str:
+    """A SQLite URL holds a path, and a host starts its servers in a folder of its own choice."""
+    if url := _SQLITE_URL.fullmatch(value):
+        return url[1] + Path(os.path.expanduser(url[2])).absolute().as_posix()
+    return value
 
 
 def _key_at_hand(option: Option) -> str:
