@@ -41,6 +41,11 @@ _OTHER_SCRIPTS = {
 }
 # Ukrainian has no stemmer, but in Russian letters most of its endings are Russian ones.
 _AS_RUSSIAN = str.maketrans("іїєё", "ииее")
+# The Arabic stemmer expects exact spelling, which we have folded away. It then gives a noun one
+# stem with its article and another without. So each word is also cut by this simpler rule.
+_ARABIC_ARTICLE = "(?:[وبكف]?ال|لل)"
+_ARABIC_ENDING = "(?:ها|ان|ات|ون|ين|يه|ه|ي)"
+_ARABIC_AFFIXES = f"^{_ARABIC_ARTICLE}?(.{{3,}}?){_ARABIC_ENDING}?$"
 _SHORTEST_STEM = 3
 
 
@@ -70,6 +75,8 @@ def of(text: str, languages: list[str]) -> tuple[set[str], int]:
         if words:
             stems.update(_stemmer(language).stemWords(words))
             stemmed |= words
+    for word in words_by_language.get("arabic", ()):
+        stems.add(re.sub(_ARABIC_AFFIXES, r"\1", word))
     return {stem for stem in stems if len(stem) >= _SHORTEST_STEM}, len(stemmed)
 
 
