@@ -68,6 +68,36 @@ async def test_a_rename_takes_over_no_link_and_breaks_none(client):
     assert "would break" in await refusal(client, "edit_note", title="Shed", new_title="C# shed")
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("---\nup: '[[Shed]]'\n---\n'[[Shed]]'", "---\nup: '[[Al''s hut]]'\n---\n'[[Al's hut]]'"),
+        ("[a](./Shed.md) [[ Shed ]]", "[a](./Al's%20hut.md) [[ Al's hut ]]"),
+        ('  [a]: <Shed.md> "Shed"', '  [a]: <Al\'s hut.md> "Shed"'),
+        ("`a\nb` [[Shed]] `c\n[[Shed]]`", "`a\nb` [[Al's hut]] `c\n[[Shed]]`"),
+        ("- `a\n- [[Shed]] `b\n\n[[Shed]] `", "- `a\n- [[Al's hut]] `b\n\n[[Al's hut]] `"),
+    ],
+)
+async def test_a_renamed_link_keeps_its_form_and_still_leads_there(client, before, after):
+    await call(client, "save_note", title="Work/Index", content=before)
+    await call(client, "edit_note", title="Shed", new_title="Work/Al's hut")
+    index = await call(client, "read_note", title="Index")
+    assert (index["content"], index["links"]) == (after, ["Work/Al's hut"])
+    assert "unresolved_links" not in index
+
+
+async def test_a_moved_note_keeps_its_relative_wikilinks(client):
+    await call(client, "save_note", title="Work/Index", content="[[./Shed]]")
+    await call(client, "edit_note", title="Index", new_title="Old/Index")
+    assert (await texts(client))["Old/Index"] == "[[../Work/Shed]]"
+
+
+async def test_literal_text_is_found_whatever_its_line_ends_and_unicode_form(either):
+    await call(either, "save_note", title="N", content="Cafe\u0301 menu\r\nSoup")
+    [found] = (await call(either, "list_notes", contains="caf\u00e9 menu\nsoup"))["notes"]
+    assert found["snippet"] == "Cafe\u0301 menu"
+
+
 async def test_sections(client):
     await call(client, "edit_note", title="Shed", section="tasks", append="- [ ] paint")
     tasks = await call(client, "read_note", title="Shed", section="## Tasks")

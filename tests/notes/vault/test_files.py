@@ -32,6 +32,68 @@ async def test_bytes_outside_an_edit_stay(client, vault, encoding, line_end):
     assert file.read_bytes() == on_disk("[a]", "one\ntwo\n")
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-32-be"])
+async def test_a_big_endian_file_stays_so(client, vault, encoding):
+    file = write_files(vault, {"N.md": "\ufeffHéllo".encode(encoding)}) / "N.md"
+    await call(client, "edit_note", title="N", append="é")
+    file.unlink()
+    await call(client, "restore_note", title="N")
+    assert file.read_bytes() == "\ufeffHéllo\né".encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("before", "edit", "after"),
+    [
+        ("a\nb\r\nc\r\nd\r\n", {"old_text": "b\nc", "new_text": "x"}, "a\nx\r\nd\r\n"),
+        ("# A\nx\r\n\r\n# B", {"append": "y", "section": "A"}, "# A\nx\r\ny\n\r\n# B"),
+        ("# A\r\nx\n\n# B", {"append": "y", "section": "A"}, "# A\r\nx\ny\r\n\n# B"),
+        ("# A\nx\n\n# B", {"old_text": "x\n\n", "new_text": "", "section": "A"}, "# A\n# B"),
+    ],
+)
+async def test_edits_among_mixed_line_ends_and_blank_lines(client, vault, before, edit, after):
+    write_files(vault, {"N.md": before})
+    await call(client, "edit_note", title="N", **edit)
+    assert read_files(vault)["N.md"] == after.encode()
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("tags: [a] #mine", "tags: [a, 'no'] #mine"),
+        ("tags: a # mine", "tags: [a, 'no'] # mine"),
+        ('Tags:\n  - "a" # why\n  # - b\n  - c', "Tags:\n  - \"a\" # why\n  # - b\n  - 'no'"),
+    ],
+)
+async def test_new_tags_keep_the_comments_and_the_layout(client, vault, before, after, line_end):
+    def on_disk(entry):
+        return f"---\n{entry}\nz: 1\n---\nText".replace("\n", line_end).encode()
+
+    write_files(vault, {"N.md": on_disk(before)})
+    assert "mine" not in (await call(client, "read_note", title="N"))["tags"]
+    await call(client, "edit_note", title="N", tags=["a", "no"])
+    assert read_files(vault)["N.md"] == on_disk(after)
+
+
+@pytest.mark.parametrize("text", ["+++\ntags = []\n+++\n", "---\ntags:\n- a\n- {{date}}\n---\n"])
+async def test_tags_are_not_written_over_what_we_cannot_read(client, vault, text):
+    write_files(vault, {"N.md": text})
+    assert "old_text" in await refusal(client, "edit_note", title="N", tags=["b"])
+    assert read_files(vault)["N.md"] == text.encode()
+
+
+async def test_a_renamed_link_keeps_its_suffix(client, vault):
+    write_files(vault, {"A.markdown": "Text", "Index.md": "[a](A.markdown)"})
+    await call(client, "edit_note", title="A", new_title="B")
+    assert read_files(vault)["Index.md"] == b"[a](B.markdown)"
+
+
+async def test_a_rename_names_the_canvases_that_it_leaves(client, vault):
+    write_files(vault, {"Map.canvas": '{"nodes": [{"file": "People/Ann.md"}]}', "New.canvas": "{}"})
+    done = await call(client, "edit_note", title="Ann", new_title="Anna")
+    assert done["remark"] == "Map.canvas still has the old link."
+
+
 async def test_an_edit_that_the_encoding_cannot_hold_is_refused(client, vault):
     write_files(vault, {"Old.md": "A naïve résumé costs £5.".encode("cp1252"), "New.md": "BM is"})
     assert "not Unicode" in (await call(client, "read_note", title="Old"))["remark"]

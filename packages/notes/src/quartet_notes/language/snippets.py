@@ -4,9 +4,10 @@ FTS5 can cut snippets, but only from the folded text that it indexed. People wan
 """
 
 import re
+import unicodedata
 
 from quartet_notes.language.words import Query, fold
-from quartet_notes.markdown import front_matter
+from quartet_notes.markdown import front_matter, lines
 
 LENGTH = 200
 _BLOCK = 2000
@@ -50,20 +51,25 @@ def excerpt(content: str, stems: str) -> str:
 
 
 def holds(content: str, literal: str) -> bool:
-    return literal.casefold() in content.casefold()
+    return _comparable(literal) in _comparable(content)
 
 
 def lines_holding(content: str, literal: str) -> str:
     """The lines with this text, as many as fit, and how many more there are."""
-    first_line = "".join(literal.strip("\r\n").splitlines()[:1]).casefold()
-    found = [line.strip() for line in content.splitlines() if first_line in line.casefold()]
+    first_line = _comparable(literal).strip("\n").partition("\n")[0]
+    found = [line.strip() for line in content.splitlines() if first_line in _comparable(line)]
     shown: list[str] = []
     for line in found:
         if shown and sum(map(len, shown)) + len(line) > 2 * LENGTH:
             break
-        shown.append(_around(line, line.casefold().find(first_line)))
+        shown.append(_around(line, _comparable(line).find(first_line)))
     more = len(found) - len(shown)
     return "\n".join([*shown, f"(and {more:,} more lines)"] if more else shown)
+
+
+def _comparable(text: str) -> str:
+    """Without what a reader cannot see or does not mean: line ends, Unicode form and case."""
+    return unicodedata.normalize("NFC", lines.unified(text)).casefold()
 
 
 def _around(line: str, position: int) -> str:

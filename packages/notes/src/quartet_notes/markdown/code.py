@@ -12,7 +12,8 @@ from quartet_notes.markdown import lines
 _LIST_MARK = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 _FENCE = re.compile(rf"[ \t>]*(?:{_LIST_MARK}[ \t]*)?(`{{3,}}(?=[^`]*$)|~{{3,}})(.*)")
 _LIST_ITEM = re.compile(rf"[ \t]*{_LIST_MARK}|\[\^")  # a footnote is indented as a list is
-_SPAN = re.compile(r"`(?<![`\\]`)(`{0,4})(?!`)[^\n]{1,1000}?(?<!`)`\1(?!`)")
+_WRAP = rf"\n(?![ \t]*+(?:[\r\n#>|*]|{_LIST_MARK}))"  # a line end inside a paragraph
+_SPAN = re.compile(rf"`(?<![`\\]`)(`{{0,4}})(?!`)(?:[^\n]|{_WRAP}){{1,1000}}?(?<!`)`\1(?!`)")
 _HEADING = re.compile(r"#+ ")
 _HIDDEN = "*"
 _INDENTS = ("    ", "\t")
@@ -24,7 +25,11 @@ def hide(text: str, body_start: int) -> str:
     body = text[body_start:]
     if any(sign in body for sign in ("```", "~~~", *_INDENTS)):
         body = "\n".join(_hide_blocks(body.split("\n")))
-    return text[:body_start] + _SPAN.sub(lambda span: _HIDDEN * len(span[0]), body)
+    return text[:body_start] + _SPAN.sub(_hide_span, body)
+
+
+def _hide_span(span: re.Match[str]) -> str:
+    return "\n".join(_HIDDEN * len(line) for line in span[0].split("\n"))
 
 
 def _hide_blocks(body_lines: list[str]) -> Iterator[str]:

@@ -8,12 +8,13 @@ tags. If the note's text has a title or tags entry too, ours gets a prefix, sinc
 repeated key.
 """
 
+import codecs
 from typing import NamedTuple
 
 import msgspec
 
 from quartet_notes.errors import NoteError
-from quartet_notes.markdown import front_matter
+from quartet_notes.markdown import front_matter, lines
 
 OWN_KEY = "quartet-notes"
 _OWN_ENTRIES = 3
@@ -23,6 +24,7 @@ ENCODINGS = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
     *("iso8859-2", "koi8-r", "cp932", "euc-jp", "gb18030", "big5", "cp949"),
 )
+_BIG_ENDIAN = "-be-sig"  # Python reads either byte order after a BOM, but writes only one
 
 
 class Document(NamedTuple):
@@ -49,16 +51,24 @@ def decode(data: bytes) -> tuple[str, str]:
     # Without this, "£5 – mañana" is read as "Ł5 – mańana". Windows-1252 is by far the commonest.
     best = max(guesses, key=lambda g: g["confidence"] * (1.5 if g["encoding"] == "cp1252" else 1))
     encoding = best["encoding"] or "utf-8"
+    is_big_endian = data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
     try:
-        return data.decode(encoding), encoding
+        return data.decode(encoding), encoding + _BIG_ENDIAN if is_big_endian else encoding
     except UnicodeError:
         raise NoteError("It is not text in an encoding that we know. Save it as UTF-8.") from None
+
+
+def encode(text: str, encoding: str) -> bytes:
+    """The reverse of `decode`."""
+    if encoding.endswith(_BIG_ENDIAN):
+        return f"\ufeff{text}".encode(encoding.removesuffix("-sig"))
+    return text.encode(encoding)
 
 
 def parse(text: str) -> Document:
     is_export = text.startswith(f"---\n{OWN_KEY}:")
     if not is_export:  # an export's line ends are the note's own
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = lines.unified(text)
     block = front_matter.block_of(text)
     document = Document(None, [], text, {})
     taken: dict[str, front_matter.Entry] = {}

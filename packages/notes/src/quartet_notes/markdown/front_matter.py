@@ -1,7 +1,7 @@
-"""The block of YAML at the top of a note: reading its title, tags and aliases, and setting them.
+"""The block of YAML at the top of a note: reading its title, tags and aliases.
 
 The block is never loaded whole. It is cut into entries, and each wanted entry is read alone. So a
-mistake in one entry does not hide the others, and setting one leaves every other byte as it was.
+mistake in one entry does not hide the others, and one can be changed while every other byte stays.
 """
 
 import functools
@@ -17,6 +17,7 @@ from quartet_notes.model import names
 TITLE_KEYS = ("title",)
 TAG_KEYS = ("tags", "tag")
 ALIAS_KEYS = ("aliases", "alias")
+TAGS_COMMENT = re.compile(r"(?:[ \t]+#[ \t]|(?<=\])[ \t]+#).*")  # but not the #b in tags: #a #b
 _BLOCK = re.compile(r"\s*---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.S | re.M)
 _KEY = re.compile(r"^([^\s#\]}-][^\n:]*):", re.M)
 _SHORT_ENTRY = 1000
@@ -70,8 +71,9 @@ def title_in(entry: Entry) -> str | None:
 def tags_in(entry: Entry) -> list[str] | None:
     """None if the value cannot be a note's tags."""
     value = value_of(entry)
-    if isinstance(value, str) and not re.search(r"[,;]", value):
-        value = ",".join(value.split())
+    if isinstance(value, str):
+        value = TAGS_COMMENT.sub("", value)
+        value = value if re.search(r"[,;]", value) else ",".join(value.split())
     tags = _as_list(value)
     try:
         return None if tags is None else names.clean_tags(tags)
@@ -93,25 +95,6 @@ def value_of(entry: Entry) -> object:
     if value is None and re.fullmatch(r"(\w|\[#).*", as_typed):  # title: Plan: part 2
         return as_typed
     return value
-
-
-def with_value(text: str, keys: tuple[str, ...], value: str | list[str]) -> str:
-    """The text with one entry for these keys, in the place of any that it had."""
-    block = block_of(text)
-    old = block.find(keys)
-    if not old and not value:
-        return text
-    was_one_line = bool(old) and "\n" not in old[0].text.rstrip()
-    entry = dump({keys[0]: value}, inline_lists=was_one_line and isinstance(value, list))
-    if block is NO_BLOCK:
-        return lines.ended_like(text, f"---\n{entry}---\n") + text
-    for repeat in reversed(old[1:]):
-        text = text[: repeat.start] + text[repeat.end :]
-    start, end = (old[0].start, old[0].end) if old else (block.end, block.end)
-    changed = text[:start] + lines.ended_like(text, entry) + text[end:]
-    if not is_valid(changed) and is_valid(text):
-        raise NoteError(f"The {keys[0]} cannot be set in this front matter. Edit it with old_text.")
-    return changed
 
 
 def is_valid(text: str) -> bool:

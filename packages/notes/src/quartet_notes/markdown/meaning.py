@@ -43,5 +43,5 @@ def meaning_of(text: str) -> Meaning:
         tags,
         hashtags.find(prose[block.body_start :]),
         [name for name in other_names if name.strip() and not names.UNPRINTABLE.search(name)],
-        links.find(text, prose),
+        links.find(text, prose, block.body_start),
     )

@@ -16,7 +16,7 @@ from quartet_notes.markdown import links
 from quartet_notes.markdown.links import Link
 from quartet_notes.markdown.meaning import meaning_of
 from quartet_notes.model import names
-from quartet_notes.model.note import Note
+from quartet_notes.model.note import Note, is_note_file
 from quartet_notes.results import count, remark_from
 from quartet_notes.search import lookup
 from quartet_notes.search.lookup import LinkTargets, Name
@@ -56,6 +56,7 @@ async def rename(sql: Sql, store: Store, old: Note, new: Note) -> tuple[Note, st
         except NoteError as error:  # the rename has happened, so go on with the other notes
             failures.append(f'"{source.title}" still has the old link: {error}')
     done = len(updates) - len(failures)
+    failures += [f"{path} still has the old link." for path in store.canvases_showing(old)]
     return renamed, remark_from(f"Updated the links in {count(done)}." if done else None, *failures)
 
 
@@ -94,10 +95,8 @@ def _relinked(text: str, plan: Rename, old_folder: str, new_folder: str) -> str:
         if was is None:
             continue
         now = plan.after.resolve(link.reference, new_folder)
-        # Obsidian finds a note by its name alone, but other editors need the path to stay right.
-        path_went_wrong = _is_path_to(link, was, old_folder) and not _is_path_to(
-            link, now, new_folder
-        )
+        path_was_right = _is_path_to(link, was, old_folder)
+        path_went_wrong = path_was_right and not _is_path_to(link, now, new_folder)
         if path_went_wrong or not _leads_to(was, now):
             new_targets[link] = _new_target(link, was, plan, new_folder)
     return links.rewrite(text, new_targets)
@@ -106,10 +105,10 @@ def _relinked(text: str, plan: Rename, old_folder: str, new_folder: str) -> str:
 def _with_embeds_moved(text: str, paths: dict[str, str], old_folder: str, new_folder: str) -> str:
     """Correct the relative paths to attachments. `paths` has each one's file, by its name."""
     new_targets = {
-        link: _relative(paths[link.target], new_folder)
+        link: _relative(link, paths[link.target], new_folder)
         for link in meaning_of(text).links
         if paths.get(link.target) == posixpath.normpath(posixpath.join(old_folder, link.target))
-        and (not link.is_wikilink or link.target.startswith("."))
+        and link.is_path
     }
     return links.rewrite(text, new_targets)
 
@@ -127,7 +126,7 @@ async def _as_first_written(sql: Sql, source: Note, plan: Rename) -> str | None:
 
 
 def _is_path_to(link: Link, name: Name | None, folder: str) -> bool:
-    if name is None or link.is_wikilink:
+    if name is None or not link.is_path:
         return False
     return names.address(posixpath.normpath(posixpath.join(folder, link.target))) == name.address
 
@@ -139,7 +138,7 @@ def _leads_to(was: Name, now: Name | None) -> bool:
 
 def _new_target(link: Link, was: Name, plan: Rename, folder: str) -> str:
     location = plan.after.location_of(was.note_id)
-    suffix = ".md" if link.target.lower().endswith(".md") else ""
+    suffix = posixpath.splitext(link.target)[1] if is_note_file(link.target) else ""
     for target in _spellings(link, location, folder):
         if link.is_wikilink and links.CANNOT_BE_IN_A_WIKILINK.search(target):
             continue
@@ -154,13 +153,16 @@ def _new_target(link: Link, was: Name, plan: Rename, folder: str) -> str:
 
 def _spellings(link: Link, location: str, folder: str) -> Iterator[str]:
     """The ways to write the link, starting with the one that is most like the old."""
-    if not link.is_wikilink or link.target.startswith(("./", "../")):
-        yield _relative(location, folder)
+    if link.is_path:
+        yield _relative(link, location, folder)
     elif "/" not in link.target:
         yield names.last_part(location)
     yield location
     yield f"/{location}"
 
 
-def _relative(path: str, folder: str) -> str:
-    return posixpath.relpath(f"/{path}", f"/{folder}")
+def _relative(link: Link, path: str, folder: str) -> str:
+    """The link's new path. Some programs need the leading ./, so a link that had dots keeps one."""
+    relative = posixpath.relpath(f"/{path}", f"/{folder}")
+    needs_a_dot = link.target.startswith(("./", "../")) and not relative.startswith("../")
+    return f"./{relative}" if needs_a_dot else relative

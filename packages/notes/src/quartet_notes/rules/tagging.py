@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from quartet_notes.markdown import front_matter
+from quartet_notes.markdown import tags_entry
 from quartet_notes.markdown.meaning import meaning_of
 from quartet_notes.model import names
 from quartet_notes.model.note import Note
@@ -42,7 +42,7 @@ def _with_front_matter_tags(note: Note, tags: list[str]) -> Note:
     tags = [tag for tag in tags if names.tag_key(tag) not in only_in_sentences]
     if _keys(tags) == _keys(meaning.front_matter_tags):
         return note
-    return replace(note, content=front_matter.with_value(note.content, front_matter.TAG_KEYS, tags))
+    return replace(note, content=tags_entry.with_tags(note.content, tags))
 
 
 def _keys(tags: list[str]) -> set[str]:

@@ -96,6 +96,10 @@ class Store:
         """The files that depend on where the note is, by their names in its text."""
         return {}
 
+    def canvases_showing(self, note: Note) -> list[str]:
+        """Obsidian's .canvas files name a note by its path. They are never changed."""
+        return []
+
     async def media(self, attachment_id: str) -> tuple[bytes, str]:
         """An attachment's bytes and MIME type."""
         most = limits.ATTACHMENT_RESOURCE_BYTES

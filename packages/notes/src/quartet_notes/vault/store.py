@@ -22,12 +22,13 @@ from msgspec.structs import replace
 
 from quartet_notes import limits
 from quartet_notes.errors import FileChanged, NoteError, NoteNotFound, StorageError, reason
+from quartet_notes.markdown import document
 from quartet_notes.markdown.meaning import meaning_of
 from quartet_notes.model import media, names
 from quartet_notes.model.note import Attachment, Note, is_note_file
 from quartet_notes.storage import writer
 from quartet_notes.storage.database import Database
-from quartet_notes.storage.sql import Sql
+from quartet_notes.storage.sql import Sql, as_json
 from quartet_notes.storage.store import Answer, Job, Progress, Store, wait_for
 from quartet_notes.vault import paths, records, scanning
 from quartet_notes.vault.files import Files
@@ -184,6 +185,15 @@ class VaultStore(Store):
         found = {name: self._indexer.attachments.find(name, note.path) for name in targets}
         return {name: path for name, path in found.items() if path}
 
+    def canvases_showing(self, note: Note) -> list[str]:
+        quoted_path, found = as_json(note.path).encode(), []
+        for path in self._indexer.scan.other_files:
+            if path.endswith(".canvas"):
+                with contextlib.suppress(OSError, NoteError):
+                    data, _ = scanning.bytes_of(self._files.locate(path), limits.NOTE_FILE_BYTES)
+                    found += [path] if quoted_path in data else []
+        return sorted(found)
+
     async def media(self, attachment_id: str) -> tuple[bytes, str]:
         await self.catch_up()
         if attachment_id in self._indexer.attachments:
@@ -261,7 +271,7 @@ class VaultStore(Store):
 
 def _encoded(note: Note, encoding: str) -> bytes:
     try:
-        return note.content.encode(encoding)
+        return document.encode(note.content, encoding)
     except UnicodeEncodeError as error:
         raise NoteError(
             f"{note.path} is in the encoding {encoding}, which has no "
