@@ -162,3 +162,15 @@ async def test_fuzz_interleaved_outside_and_tool_edits_lose_nothing(client, db, 
     for title, data in expected.items():
         assert (await call(client, "read_note", title=title))["content"] == data.decode()
     assert_sound(db)
+
+
+async def test_an_edit_waits_for_an_editor_that_has_emptied_the_file_to_fill_it(client, vault):
+    await call(client, "read_note", title="Bob")
+    with (vault / "People/Bob.md").open("wb") as being_saved:
+        edit = asyncio.create_task(call(client, "edit_note", title="Bob", append="Ours."))
+        await asyncio.sleep(0.1)
+        being_saved.write(b"Theirs.\n")
+    await edit
+    assert (vault / "People/Bob.md").read_bytes() == b"Theirs.\nOurs."
+    before = await call(client, "read_note", title="Bob", revision=2)
+    assert before["content"] == "Theirs.\n"

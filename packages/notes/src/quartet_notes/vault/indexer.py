@@ -7,6 +7,8 @@
   save by removing the file and writing a new one.
 - Files are read with no lock held, and stored in batches. Each batch first checks that its files
   have not changed since, because another host may have stored something newer.
+- Other editors save by emptying the file and then filling it. An edit of ours in between would
+  lose their save, so a file that has become empty is given a moment before it is believed.
 - A file that cannot be read is remembered with the reason. It is never taken for deleted.
 """
 
@@ -29,6 +31,7 @@ from quartet_notes.vault.scanning import Reading, Scan
 
 _BATCH_FILES = 500
 _BATCH_CHARACTERS = 2_000_000
+_REFILL_SECONDS = 0.5
 _NO_BYTES = scanning.digest_of(b"")
 
 
@@ -71,6 +74,8 @@ class Indexer:
             async with self._database.reading() as sql:
                 known = await records.at_paths(sql, batch)
             readings = [each for each in readings if _is_news(each, known.get(each.path))]
+            if any(_has_been_emptied(each, known.get(each.path)) for each in readings):
+                await asyncio.sleep(_REFILL_SECONDS)
             if readings:
                 async with self._database.writing() as sql:
                     await self._store(sql, readings)
@@ -162,6 +167,10 @@ class Indexer:
 
 def _is_news(reading: Reading, record: Record | None) -> bool:
     return record is None or (record.stamp, record.digest) != (reading.stamp, reading.digest)
+
+
+def _has_been_emptied(reading: Reading, record: Record | None) -> bool:
+    return reading.digest == _NO_BYTES and record is not None and record.digest != _NO_BYTES
 
 
 def _note_from(reading: Reading) -> Note:

@@ -36,7 +36,7 @@ from quartet_notes.vault.freshness import Freshness
 from quartet_notes.vault.indexer import Indexer
 from quartet_notes.vault.records import Record
 
-_SETTLE_SECONDS = 0.15  # an editor may empty a file and then fill it, and that is one change
+_SETTLE_SECONDS = 0.15  # lets the several steps of one save become one change
 _OLD_DRAFT_SECONDS = 600
 
 
