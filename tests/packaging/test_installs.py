@@ -35,7 +35,9 @@ def names_in(requirements):
 
 def needs(package):
     text = (ROOT / "packages" / package / "pyproject.toml").read_text(encoding="utf-8")
-    return names_in(tomllib.loads(text)["project"]["dependencies"])
+    project = tomllib.loads(text)["project"]
+    for_servers = project["optional-dependencies"].get("outbound", [])  # the protocol's extra
+    return names_in(project["dependencies"] + for_servers)
 
 
 def command_of(name):
