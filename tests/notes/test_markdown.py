@@ -18,8 +18,8 @@ def read(data):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_encodings_and_line_endings(encoding, newline):
-    text = "---\ntitle: Café\ntags: [été]\n---\n\nDon’t pay £5 – mañana.\n".replace("\n", newline)
-    assert read(text.encode(encoding)) == Document("Café", ["été"], "Don’t pay £5 – mañana.\n", {})
+    text = "---\ntitle: Café\ntags: [été]\n---\n\nIt’s a crème brûlée.\n".replace("\n", newline)
+    assert read(text.encode(encoding)) == Document("Café", ["été"], "It’s a crème brûlée.\n", {})
 
 
 @pytest.mark.parametrize(

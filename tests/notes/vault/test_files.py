@@ -102,6 +102,14 @@ async def test_an_edit_that_the_encoding_cannot_hold_is_refused(client, vault):
     assert (vault / "New.md").read_bytes() == "BM is\né東京".encode()
 
 
+async def test_a_wrong_guess_of_the_encoding_is_named_and_changes_no_byte(client, vault):
+    data = "Don’t pay £5 – mañana.".encode("cp1252")  # too short to tell from Polish
+    write_files(vault, {"N.md": data})
+    assert "It was read as cp125" in (await call(client, "read_note", title="N"))["remark"]
+    await call(client, "edit_note", title="N", old_text="pay", new_text="send")
+    assert read_files(vault)["N.md"] == data.replace(b"pay", b"send")
+
+
 async def test_reading_writes_nothing(client, vault):
     before = {path: path.stat().st_mtime_ns for path in [vault, *vault.rglob("*")]}
     assert titles(await call(client, "search_notes", query="chess")) == ["People/Bob"]

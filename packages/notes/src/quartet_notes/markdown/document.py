@@ -39,18 +39,15 @@ def decode(data: bytes) -> tuple[str, str]:
     """A file's text, and the encoding that it was in."""
     import chardet  # slow to import, and a folder that has not changed needs none
 
-    guesses = chardet.detect_all(
+    guess = chardet.detect(
         data,
-        ignore_threshold=True,
         include_encodings=ENCODINGS,
         max_bytes=len(data) + 1,
         compat_names=False,
         prefer_superset=False,
         no_match_encoding="utf-8",
     )
-    # Without this, "£5 – mañana" is read as "Ł5 – mańana". Windows-1252 is by far the commonest.
-    best = max(guesses, key=lambda g: g["confidence"] * (1.5 if g["encoding"] == "cp1252" else 1))
-    encoding = best["encoding"] or "utf-8"
+    encoding = guess["encoding"] or "utf-8"
     is_big_endian = data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
     try:
         return data.decode(encoding), encoding + _BIG_ENDIAN if is_big_endian else encoding
