@@ -86,6 +86,8 @@ async def test_a_renamed_link_keeps_its_suffix(client, vault):
     write_files(vault, {"A.markdown": "Text", "Index.md": "[a](A.markdown)"})
     await call(client, "edit_note", title="A", new_title="B")
     assert read_files(vault)["Index.md"] == b"[a](B.markdown)"
+    await call(client, "edit_note", title="B", new_title="C.md")
+    assert read_files(vault)["Index.md"] == b"[a](C.md)"
 
 
 async def test_a_rename_names_the_canvases_that_it_leaves(client, vault):

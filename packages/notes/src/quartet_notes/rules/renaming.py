@@ -138,17 +138,21 @@ def _leads_to(was: Name, now: Name | None) -> bool:
 
 def _new_target(link: Link, was: Name, plan: Rename, folder: str) -> str:
     location = plan.after.location_of(was.note_id)
-    suffix = posixpath.splitext(link.target)[1] if is_note_file(link.target) else ""
     for target in _spellings(link, location, folder):
         if link.is_wikilink and links.CANNOT_BE_IN_A_WIKILINK.search(target):
             continue
-        reference = link._replace(target=target).reference
-        if _leads_to(was._replace(is_alias=False), plan.after.resolve(reference, folder)):
-            return target + suffix
+        now = plan.after.resolve(link._replace(target=target).reference, folder)
+        if now and _leads_to(was._replace(is_alias=False), now):
+            return target + _suffix_of(now) if is_note_file(link.target) else target
     raise NoteError(
         f'A link cannot lead to "{location}", so [[{link.target}]] would break. '
         "Choose a title without [ ] | or #."
     )
+
+
+def _suffix_of(name: Name) -> str:
+    """A title shows every suffix but .md."""
+    return posixpath.splitext(name.title)[1] if is_note_file(name.title) else ".md"
 
 
 def _spellings(link: Link, location: str, folder: str) -> Iterator[str]:
