@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from tests.orders.exports import FIRST_ORDER, save_shopify
 
 from bench.chart import draw_bars
 from bench.driver import PACKAGES, Json, StdioDriver, installed_alone, median_seconds, print_table
 from bench.peers import FLOOR, ONE_TOOL_SERVERS
 from bench.workloads.web_tools import ENV
+from stand_ins.order_exports import FIRST_ORDER, save_shopify
 from stand_ins.web import Site, page
 from tests.support import ROOT
 
