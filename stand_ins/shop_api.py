@@ -33,7 +33,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         target = urlsplit(self.path)
-        body = self.rfile.read(int(self.headers.get("content-length", 0)))
+        length = int(self.headers.get("content-length", 0))
+        body = self.rfile.read(length)
+        if len(body) < length:
+            raise ConnectionResetError("the request ended before its body")
         request = Request(
             self.command, target.path, dict(parse_qsl(target.query)), self.headers, body
         )
