@@ -5,8 +5,10 @@ import json
 import threading
 from dataclasses import dataclass, field
 from email.message import Message
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
+
+from stand_ins.web import LoopbackServer
 
 
 @dataclass
@@ -61,20 +63,13 @@ class _Handler(BaseHTTPRequestHandler):
             super().finish()
 
 
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 256
-
-    def server_bind(self):
-        self.socket.bind(self.server_address)  # the inherited one also asks DNS for our name
-
-
 class LoopbackShop:
     def __init__(self):
         self.requests = []
         self.recording = True
         self.script = []
         """Responses for the next requests. None lets one through, and a function is called."""
-        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server = LoopbackServer(("127.0.0.1", 0), _Handler)
         self._server.shop = self
         self.url = f"http://127.0.0.1:{self._server.socket.getsockname()[1]}"
 

@@ -40,7 +40,7 @@ class Exchange(BaseHTTPRequestHandler):
             super().handle()
 
 
-class _Server(ThreadingHTTPServer):
+class LoopbackServer(ThreadingHTTPServer):
     request_queue_size = 256
 
     def server_bind(self):
@@ -52,7 +52,7 @@ class Site:
         self.routes = dict(routes or {})
         self.recording = recording
         self.seen = []
-        self._server = _Server(("127.0.0.1", 0), Exchange)
+        self._server = LoopbackServer(("127.0.0.1", 0), Exchange)
         self._server.site = self
         if tls:
             self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
